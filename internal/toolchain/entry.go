@@ -1,0 +1,141 @@
+package toolchain
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/hashicorp/go-version"
+)
+
+// manifest lies beside each cached executable. Its file's modification time is
+// the entry's last use, so the executable's own never changes.
+type manifest struct {
+	Size   uint64 `json:"size"`
+	Source string `json:"source"`
+}
+
+const manifestName = "entry.json"
+
+var errNotCached = errors.New("not cached")
+
+func (s *Store) entryDir(r release) string {
+	return filepath.Join(s.dir, binDir, string(r.product), r.version.String())
+}
+
+func (s *Store) executable(r release) string {
+	return filepath.Join(s.entryDir(r), string(r.product))
+}
+
+func (s *Store) readManifest(r release) (manifest, error) {
+	var m manifest
+	data, err := os.ReadFile(filepath.Join(s.entryDir(r), manifestName))
+	if err == nil {
+		err = json.Unmarshal(data, &m)
+	}
+	return m, err
+}
+
+// cached returns r's executable, errNotCached, or what is wrong with the entry.
+func (s *Store) cached(r release) (string, error) {
+	if _, err := os.Stat(s.entryDir(r)); errors.Is(err, fs.ErrNotExist) {
+		return "", errNotCached
+	}
+	m, err := s.readManifest(r)
+	if err != nil {
+		return "", fmt.Errorf("its %s is unreadable", manifestName)
+	}
+	path := s.executable(r)
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", errors.New("the executable is missing")
+	case uint64(info.Size()) != m.Size:
+		return "", fmt.Errorf("the executable has %d bytes instead of %d", info.Size(), m.Size)
+	case !canRun(info):
+		return "", errors.New("the file is not executable")
+	}
+	return path, nil
+}
+
+func (s *Store) markUsed(r release) {
+	now := time.Now()
+	_ = os.Chtimes(filepath.Join(s.entryDir(r), manifestName), now, now) // only the order of eviction suffers
+}
+
+// land assembles an entry in tmp around the executable at path, and moves it
+// into the cache with one rename.
+func (s *Store) land(r release, src source, path, tmp string) (size uint64, err error) {
+	if size, err = flush(path); err != nil {
+		return 0, err
+	}
+	data, err := json.Marshal(manifest{Size: size, Source: src.String()})
+	if err != nil {
+		return 0, err
+	}
+	entry := filepath.Join(tmp, "entry")
+	if err := errors.Join(
+		os.Mkdir(entry, 0o755),
+		os.Rename(path, filepath.Join(entry, string(r.product))),
+		os.WriteFile(filepath.Join(entry, manifestName), data, 0o644),
+		os.MkdirAll(filepath.Dir(s.entryDir(r)), 0o755),
+		os.RemoveAll(s.entryDir(r)), // a damaged predecessor
+	); err != nil {
+		return 0, err
+	}
+	return size, os.Rename(entry, s.entryDir(r))
+}
+
+// flush writes a file to disk, so that a power cut cannot leave an entry of the
+// right size with the wrong contents.
+func flush(path string) (size uint64, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return 0, err
+	}
+	return uint64(info.Size()), f.Sync()
+}
+
+// entryVersions lists p's entries, damaged ones included.
+func (s *Store) entryVersions(p product) []*version.Version {
+	var versions []*version.Version
+	for _, name := range namesIn(filepath.Join(s.dir, binDir, string(p))) {
+		if v, ok := parseVersion(name); ok {
+			versions = append(versions, v)
+		}
+	}
+	return versions
+}
+
+// localVersions lists the releases of p that need no network.
+func (s *Store) localVersions(p product) []*version.Version {
+	var versions []*version.Version
+	for _, v := range s.entryVersions(p) {
+		if _, err := s.cached(release{p, v}); err == nil {
+			versions = append(versions, v)
+		}
+	}
+	for _, c := range installedCopies(p) {
+		versions = append(versions, c.version)
+	}
+	return versions
+}
+
+// namesIn lists a directory. One that cannot be read holds nothing of use.
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name()
+	}
+	return names
+}

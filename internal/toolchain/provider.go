@@ -1,0 +1,120 @@
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/go-version"
+)
+
+// Provider is the executable of a provider in the hashicorp namespace.
+type Provider struct {
+	Name    string // aws, random, ...
+	Path    string
+	Version *version.Version // nil for a local build, given by path
+}
+
+// localBuild is the version that a provider given by path counts as.
+var localBuild = version.Must(version.NewVersion("9999.0.0"))
+
+// String spells the provider as --provider takes it: the version, or the path.
+func (p Provider) String() string {
+	if p.Version == nil {
+		return p.Path
+	}
+	return p.Version.String()
+}
+
+// Satisfies reports whether p meets want. A local build counts as newer than
+// every release.
+func (p Provider) Satisfies(want version.Constraints) bool { return want.Check(p.rank()) }
+
+func (p Provider) rank() *version.Version {
+	if p.Version == nil {
+		return localBuild
+	}
+	return p.Version
+}
+
+var providerName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+func providerProduct(name string) (product, error) {
+	if !providerName.MatchString(name) {
+		return "", fmt.Errorf("%q is not the name of a provider, such as aws or random", name)
+	}
+	return product(providerPrefix + name), nil
+}
+
+// Provider returns the provider that spec names, fetching it if need be: a
+// version, "latest" or a path. An empty spec is DefaultProvider for aws, and
+// the newest release at hand for any other.
+//
+// A cached provider is safe from eviction until Release or Close.
+func (s *Store) Provider(ctx context.Context, name, spec string) (Provider, error) {
+	if spec == "" {
+		return s.ProviderMatching(ctx, name, nil)
+	}
+	p, err := providerProduct(name)
+	if err != nil {
+		return Provider{}, err
+	}
+	v, err := s.resolve(ctx, p, spec)
+	if err != nil {
+		return Provider{}, err
+	}
+	var path string
+	if v == nil {
+		path, err = executableAt(spec, "a version such as "+DefaultProvider)
+	} else {
+		path, err = s.obtain(ctx, release{p, v})
+	}
+	if err != nil {
+		return Provider{}, err
+	}
+	return Provider{Name: name, Path: path, Version: v}, nil
+}
+
+// ProviderMatching returns a release that meets want: the default if it does,
+// else the newest on this machine, else the newest that can be fetched.
+func (s *Store) ProviderMatching(ctx context.Context, name string, want version.Constraints) (Provider, error) {
+	p, err := providerProduct(name)
+	if err != nil {
+		return Provider{}, err
+	}
+	if name == "aws" && want.Check(version.Must(version.NewVersion(DefaultProvider))) {
+		return s.Provider(ctx, name, DefaultProvider)
+	}
+	v := newestMatching(p.usable(s.localVersions(p)), want)
+	if v == nil {
+		all, err := s.releases(ctx, p)
+		if err != nil {
+			return Provider{}, err
+		}
+		if v = newestMatching(all, want); v == nil {
+			return Provider{}, fmt.Errorf("%s %q is %w: it matches none of the releases that can be had, from %s to %s",
+				p, want, ErrUnavailable, all[0], all[len(all)-1])
+		}
+	}
+	return s.Provider(ctx, name, v.String())
+}
+
+func newestMatching(ascending []*version.Version, want version.Constraints) *version.Version {
+	for _, v := range slices.Backward(ascending) {
+		if want.Check(v) {
+			return v
+		}
+	}
+	return nil
+}
+
+// Releases returns the supported, final releases of a provider that are on this
+// machine or can be fetched, in ascending order. There is at least one.
+func (s *Store) Releases(ctx context.Context, name string) ([]*version.Version, error) {
+	p, err := providerProduct(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.releases(ctx, p)
+}

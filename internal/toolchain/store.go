@@ -1,0 +1,185 @@
+// Package toolchain finds, fetches and caches Terraform, OpenTofu and provider
+// binaries.
+//
+// A release is looked up in the cache, then where Terraform keeps providers,
+// and is then fetched. EC2SPEC_SOURCES=conda-forge keeps every look-up and
+// fetch away from the makers' hosts.
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-version"
+)
+
+// The environment variables that configure a Store.
+const (
+	envCacheDir   = "EC2SPEC_CACHE_DIR"
+	envCacheLimit = "EC2SPEC_CACHE_LIMIT"
+	envSources    = "EC2SPEC_SOURCES"
+)
+
+const defaultLimit = 10 * humanize.GByte
+
+// The cache's subdirectories.
+const (
+	binDir    = "bin"     // PRODUCT/VERSION/, each a complete entry
+	lockDir   = "locks"   // never removed: a waiter may have the file open
+	tmpDir    = "tmp"     // fetches under way
+	schemaDir = "schemas" // the harness's derived files
+	probeDir  = "probes"  // the versions of CLIs given by path
+	indexDir  = "index"   // micromamba's copy of conda-forge's package list
+)
+
+// Store is the cache and the sources behind it. It is safe for concurrent use,
+// and any number of processes can share one directory.
+type Store struct {
+	dir     string
+	limit   uint64
+	sources []source
+
+	progressMu sync.Mutex
+	progress   io.Writer
+
+	mu     sync.Mutex
+	held   map[string]*hold // by the executable's path
+	offers map[offerKey][]*version.Version
+}
+
+// hold keeps an entry from being evicted while this store has users for it.
+type hold struct {
+	lock  *flock.Flock
+	users int
+}
+
+// Config says where a Store keeps binaries and where it gets them.
+type Config struct {
+	Dir     string // the cache directory
+	Limit   uint64 // the bytes of binaries kept after a fetch
+	Sources string // as EC2SPEC_SOURCES; empty for the default
+}
+
+// ConfigFromEnv reads EC2SPEC_CACHE_DIR, EC2SPEC_CACHE_LIMIT and EC2SPEC_SOURCES.
+func ConfigFromEnv() (Config, error) {
+	c := Config{Dir: os.Getenv(envCacheDir), Limit: defaultLimit, Sources: os.Getenv(envSources)}
+	if c.Dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return Config{}, fmt.Errorf("no cache directory (%w): set %s", err, envCacheDir)
+		}
+		c.Dir = filepath.Join(base, "ec2spec")
+	}
+	if text := os.Getenv(envCacheLimit); text != "" {
+		limit, err := ParseSize(text)
+		if err != nil {
+			return Config{}, fmt.Errorf("%s: %w", envCacheLimit, err)
+		}
+		c.Limit = limit
+	}
+	return c, nil
+}
+
+// ParseSize reads a size such as 10GB. It refuses a bare number other than 0,
+// because whoever writes 10 does not mean an empty cache.
+func ParseSize(text string) (uint64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size > 0 && text[len(text)-1] <= '9' {
+		return 0, fmt.Errorf("%q is not a size such as 10GB or 500MiB", text)
+	}
+	return size, nil
+}
+
+// Open opens the store that the environment describes. Fetches report to
+// progress in whole lines; it may be nil.
+func Open(progress io.Writer) (*Store, error) {
+	c, err := ConfigFromEnv()
+	if err != nil {
+		return nil, err
+	}
+	return c.Open(progress)
+}
+
+// Open opens the store that c describes, creating its directory.
+func (c Config) Open(progress io.Writer) (*Store, error) {
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := parseSources(c.Sources, filepath.Join(dir, indexDir))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", envSources, err)
+	}
+	for _, sub := range []string{binDir, lockDir, tmpDir, schemaDir, probeDir, indexDir} {
+		if err := os.MkdirAll(filepath.Join(dir, sub), 0o755); err != nil {
+			return nil, fmt.Errorf("cannot create the cache (%w): set %s to a writable directory", err, envCacheDir)
+		}
+	}
+	if progress == nil {
+		progress = io.Discard
+	}
+	return &Store{
+		dir:      dir,
+		limit:    c.Limit,
+		sources:  sources,
+		progress: progress,
+		held:     map[string]*hold{},
+		offers:   map[offerKey][]*version.Version{},
+	}, nil
+}
+
+// Dir is the cache directory.
+func (s *Store) Dir() string { return s.dir }
+
+// SchemaDir is an existing directory for small files derived from binaries.
+func (s *Store) SchemaDir() string { return filepath.Join(s.dir, schemaDir) }
+
+// Release undoes one look-up of p. When none is left, p may be evicted.
+func (s *Store) Release(p Provider) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	h, ok := s.held[p.Path]
+	if !ok {
+		return
+	}
+	if h.users--; h.users == 0 {
+		h.lock.Close()
+		delete(s.held, p.Path)
+	}
+}
+
+// Close lets every binary that the store handed out be evicted.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var errs []error
+	for _, h := range s.held {
+		errs = append(errs, h.lock.Close())
+	}
+	clear(s.held)
+	return errors.Join(errs...)
+}
+
+// keep takes over a shared lock on the entry that holds path.
+func (s *Store) keep(path string, lock *flock.Flock) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if h, ok := s.held[path]; ok {
+		h.users++
+		lock.Close()
+		return
+	}
+	s.held[path] = &hold{lock: lock, users: 1}
+}
+
+func (s *Store) report(format string, args ...any) {
+	s.progressMu.Lock()
+	defer s.progressMu.Unlock()
+	fmt.Fprintf(s.progress, format+"\n", args...)
+}
