@@ -40,7 +40,7 @@ func (c CLI) release() release {
 // CLI returns the CLI that spec names, fetching it if need be:
 //
 //	"" or terraform  the terraform on PATH, else DefaultTerraform
-//	tofu             the tofu on PATH, else the newest OpenTofu
+//	tofu             the tofu on PATH, else the newest cached, else the latest
 //	1.15.5, latest   that Terraform
 //	tofu@1.11.5      that OpenTofu; tofu@latest works too
 //	anything else    a path
@@ -61,6 +61,9 @@ func (s *Store) CLI(ctx context.Context, spec string) (CLI, error) {
 		p, wanted = tofu, latest
 		if path, err := exec.LookPath("tofu"); err == nil {
 			return s.cliAt(ctx, path)
+		}
+		if v := newestMatching(p.usable(s.localVersions(p)), nil); v != nil {
+			wanted = v.String()
 		}
 	}
 	v, err := s.resolve(ctx, p, wanted)

@@ -63,7 +63,7 @@ func (c condaForge) versions(ctx context.Context, p product) ([]*version.Version
 }
 
 // fetch leaves the choice between builds of one version to micromamba, which
-// takes the highest build number and then the newest.
+// takes the highest build number.
 func (c condaForge) fetch(ctx context.Context, r release, dir string) (string, error) {
 	prefix := filepath.Join(dir, "env")
 	spec := condaPackage(r.product) + "==" + r.version.String()

@@ -109,7 +109,11 @@ func (s *Store) fetchFromFirst(ctx context.Context, r release) error {
 		}
 		others = append(others, versions...)
 	}
-	if len(broken) == 0 {
+	switch {
+	case len(broken) > 0:
+	case len(unanswered) > 0 && len(unanswered) == len(s.sources):
+		broken = append(broken, fmt.Errorf("%s is %w: it is not on this machine, and no source answered", r, ErrUnavailable))
+	default:
 		broken = append(broken, fmt.Errorf("%s is %w %s; %s",
 			r, ErrUnavailable, s.searched(), nearest(r.product.usable(others), r.version)))
 	}
@@ -176,7 +180,11 @@ func findExecutable(r release, dir string) (string, error) {
 		return err
 	})
 	if err == nil && found == "" {
-		err = fmt.Errorf("the package holds no executable for %s", r)
+		err = errNoExecutable(r)
 	}
 	return found, err
+}
+
+func errNoExecutable(r release) error {
+	return fmt.Errorf("the package holds no executable for %s", r)
 }

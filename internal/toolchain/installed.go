@@ -4,7 +4,7 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -97,30 +97,9 @@ func (packedMirrors) fetch(_ context.Context, r release, dir string) (string, er
 	if !ok {
 		return "", errors.New("its zip file has gone")
 	}
-	z, err := zip.OpenReader(archive)
-	if err != nil {
-		return "", &os.PathError{Op: "unzip", Path: archive, Err: err}
+	path := filepath.Join(dir, string(r.product))
+	if err := withZipped(r, archive, func(f *zip.File) error { return extract(f, path) }); err != nil {
+		return "", fmt.Errorf("%s: %w", archive, err)
 	}
-	defer z.Close()
-	for _, f := range z.File {
-		if r.isExecutable(f.Name) {
-			path := filepath.Join(dir, f.Name)
-			return path, extract(f, path)
-		}
-	}
-	return "", errors.New(archive + " holds no executable of that version")
-}
-
-func extract(f *zip.File, path string) error {
-	in, err := f.Open()
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
+	return path, nil
 }

@@ -2,14 +2,16 @@ package toolchain
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hc-install/httpclient"
 	hcproduct "github.com/hashicorp/hc-install/product"
 	"github.com/hashicorp/hc-install/releases"
 	"github.com/opentofu/tofudl"
@@ -42,7 +44,15 @@ func (s signedReleases) baseURL() string {
 	return s.mirror.String()
 }
 
-func (s signedReleases) versions(ctx context.Context, p product) ([]*version.Version, error) {
+// redact takes the mirror's password out of an error. The libraries quote URLs whole.
+func (s signedReleases) redact(err *error) {
+	if *err != nil && s.mirror != nil && s.mirror.User != nil {
+		*err = errors.New(strings.ReplaceAll((*err).Error(), s.mirror.String(), s.mirror.Redacted()))
+	}
+}
+
+func (s signedReleases) versions(ctx context.Context, p product) (versions []*version.Version, err error) {
+	defer s.redact(&err)
 	ctx, cancel := context.WithTimeout(ctx, releaseListTimeout)
 	defer cancel()
 	if p == tofu {
@@ -58,7 +68,6 @@ func (s signedReleases) versions(ctx context.Context, p product) ([]*version.Ver
 	if err != nil {
 		return nil, err
 	}
-	var versions []*version.Version
 	for _, f := range found {
 		if exact, ok := f.(*releases.ExactVersion); ok {
 			versions = append(versions, exact.Version)
@@ -67,7 +76,8 @@ func (s signedReleases) versions(ctx context.Context, p product) ([]*version.Ver
 	return versions, nil
 }
 
-func (s signedReleases) fetch(ctx context.Context, r release, dir string) (string, error) {
+func (s signedReleases) fetch(ctx context.Context, r release, dir string) (_ string, err error) {
+	defer s.redact(&err)
 	ctx, cancel := context.WithTimeout(ctx, releaseFetchTimeout)
 	defer cancel()
 	if r.product == tofu {
@@ -81,6 +91,12 @@ func (s signedReleases) fetch(ctx context.Context, r release, dir string) (strin
 		}
 		return string(r.product)
 	}
+	archive, err := os.Create(filepath.Join(dir, "archive"))
+	if err != nil {
+		return "", err
+	}
+	defer archive.Close()
+	recorder := &archiveRecorder{next: httpclient.New().Transport, copy: archive}
 	exact := releases.ExactVersion{
 		Product:          hcproduct.Product{Name: string(r.product), BinaryName: unpackedName},
 		Version:          r.version,
@@ -88,8 +104,10 @@ func (s signedReleases) fetch(ctx context.Context, r release, dir string) (strin
 		Timeout:          releaseFetchTimeout,
 		ApiBaseURL:       s.baseURL(),
 		ArmoredPublicKey: s.key,
+		HTTPClient:       &http.Client{Transport: recorder},
 	}
-	return exact.Install(ctx)
+	path, err := exact.Install(ctx)
+	return path, recorder.verdict(r, path, err)
 }
 
 func (s signedReleases) tofuDownloader() (tofudl.Downloader, error) {
@@ -128,7 +146,7 @@ func (s signedReleases) fetchTofu(ctx context.Context, r release, dir string) (s
 	}
 	data, err := d.Download(ctx, tofudl.DownloadOptVersion(tofudl.Version(r.version.String())))
 	if err != nil {
-		return "", fmt.Errorf("downloading: %w", err)
+		return "", err
 	}
 	path := filepath.Join(dir, string(tofu))
 	return path, os.WriteFile(path, data, 0o755)

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -116,10 +117,8 @@ func (c Config) Open(progress io.Writer) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", envSources, err)
 	}
-	for _, sub := range []string{binDir, lockDir, tmpDir, schemaDir, probeDir, indexDir} {
-		if err := os.MkdirAll(filepath.Join(dir, sub), 0o755); err != nil {
-			return nil, fmt.Errorf("cannot create the cache (%w): set %s to a writable directory", err, envCacheDir)
-		}
+	if err := claim(dir); err != nil {
+		return nil, fmt.Errorf("cannot keep the cache in %s: %w; set %s to a directory of its own", dir, err, envCacheDir)
 	}
 	if progress == nil {
 		progress = io.Discard
@@ -132,6 +131,24 @@ func (c Config) Open(progress io.Writer) (*Store, error) {
 		held:     map[string]*hold{},
 		offers:   map[offerKey][]*version.Version{},
 	}, nil
+}
+
+// claim creates the cache's subdirectories. The store deletes from them, so it
+// does not adopt someone else's bin or tmp. lockDir, made first, tells them apart.
+func claim(dir string) error {
+	present := namesIn(dir)
+	subdirs := []string{lockDir, binDir, tmpDir, schemaDir, probeDir, indexDir}
+	for _, sub := range subdirs {
+		if slices.Contains(present, sub) && !slices.Contains(present, lockDir) {
+			return fmt.Errorf("it already has a %s that is not ec2spec's", sub)
+		}
+	}
+	for _, sub := range subdirs {
+		if err := os.MkdirAll(filepath.Join(dir, sub), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Dir is the cache directory.
