@@ -40,6 +40,9 @@ func (rs *releaseServer) startChild(t *testing.T, dir string) child {
 	cmd.Stderr = os.Stderr
 	must(cmd.StdinPipe())
 	c := child{cmd, bufio.NewReader(must(cmd.StdoutPipe()))}
+	// Orders the set-up before the handler for the race detector, which cannot see
+	// through another process.
+	rs.requests.Store(0)
 	check(cmd.Start())
 	t.Cleanup(c.kill)
 	return c
