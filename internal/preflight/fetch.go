@@ -160,7 +160,7 @@ func (t *tree) callsFor(requests []request) ([]byte, map[string]string) {
 
 var (
 	notInName = regexp.MustCompile(`^[^A-Za-z_]|[^A-Za-z0-9_-]`)
-	userInfo  = regexp.MustCompile(`://[^/@]*@`)
+	userInfo  = regexp.MustCompile(`://[^/@\s]*@`)
 	// ownCall matches what the CLI says about the made-up root module, which the user has never seen.
 	ownCall = regexp.MustCompile(`(?m)^ +on main\.tf line \d+.*\n(?: +\d+:.*\n)*\n?|\s\(main\.tf:\d+\)`)
 )
@@ -171,8 +171,13 @@ func fetchError(requests []request, fetchedAs map[string]string, err error) erro
 	if !found {
 		return fmt.Errorf("cannot fetch modules: %w", err)
 	}
+	// Warnings come before the first error, and Terraform 0.12 repeats it.
+	if errs := strings.Split("\n"+said, "\nError: "); len(errs) > 1 {
+		said = errs[1]
+	}
+	said = userInfo.ReplaceAllString(said, "://")
 	blamed := max(slices.IndexFunc(requests, func(r request) bool { return strings.Contains(said, `"`+fetchedAs[r.key]+`"`) }), 0)
-	return errorAt(requests[blamed].rng, "cannot fetch module %q:\n%s", requests[blamed].name, strings.TrimSpace(ownCall.ReplaceAllString(said, "")))
+	return errorAt(requests[blamed].rng, "cannot fetch module %q: %s", requests[blamed].name, strings.TrimSpace(ownCall.ReplaceAllString(said, "")))
 }
 
 func (t *tree) get(ctx context.Context, withAWS bool) error {

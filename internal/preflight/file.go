@@ -126,11 +126,16 @@ func syntaxError(diags hcl.Diagnostics) error {
 	return errorAt(*first.Subject, "%s: %s", first.Summary, first.Detail)
 }
 
-// tooDeep counts open brackets, and the operators that the parser also recurses on.
+var directiveNesting = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}
+
+// tooDeep counts open brackets, and the operators and template directives that the parser also recurses on.
 func tooDeep(tokens hclsyntax.Tokens) error {
 	var outer []int
 	floor, depth := 0, 0
-	for _, token := range tokens {
+	for i, token := range tokens {
+		if token.Type == hclsyntax.TokenTemplateControl { // never the last token, which is the end of the file
+			depth += directiveNesting[string(tokens[i+1].Bytes)]
+		}
 		switch token.Type {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen,
 			hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:

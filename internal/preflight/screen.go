@@ -151,7 +151,7 @@ func (s *screening) providerBlock(block item) {
 	if constraint, ok := block.argument("version"); ok {
 		s.constrain(p, constraint.expr)
 	}
-	if p.typ != "aws" {
+	if p.typ != "aws" && block.labels[0] != "aws" { // Terraform 0.12 goes by the local name alone
 		return
 	}
 	block.remove(removedFromAWS...)

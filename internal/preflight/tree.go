@@ -17,6 +17,7 @@ import (
 const (
 	maxCalls     = 5000
 	maxCallDepth = 50
+	maxDecls     = 1_000_000
 	lockFileName = ".terraform.lock.hcl"
 	testDirName  = "tests"
 )
@@ -185,6 +186,7 @@ type walk struct {
 	installed manifest
 	reusing   bool      // installed is the user's, and may be out of date
 	remote    []request // what installed lacks
+	decls     int
 }
 
 func (w *walk) from(m *module) error {
@@ -232,7 +234,7 @@ func (w *walk) follow(parent *call, key, name string, d *decl, depth int) error 
 	}
 	c := &call{request: req, parent: parent, address: joinAddress(parent.address, d.address), inTest: parent.inTest || d.address == ""}
 	c.installedAs = joinAddress(parent.installedAs, strings.TrimPrefix(key, parent.key+"."))
-	dir := filepath.Join(parent.dir, req.source)
+	dir := filepath.Join(parent.dir, req.path())
 	if !req.isLocal() {
 		found, ok := w.installed[c.installedAs]
 		if !ok || w.reusing && !found.satisfies(req) {
@@ -247,6 +249,9 @@ func (w *walk) follow(parent *call, key, name string, d *decl, depth int) error 
 	}
 	if c.module, err = w.readModule(physical); err != nil {
 		return err
+	}
+	if w.decls += len(c.decls); w.decls > maxDecls {
+		return errorAt(req.rng, "over all its module calls, the configuration has more than %d blocks", maxDecls)
 	}
 	w.calls = append(w.calls, c)
 	if d.address != "" {
@@ -273,8 +278,11 @@ func newRequest(key, name string, d *decl) (request, error) {
 	return req, nil
 }
 
+// path returns a local source as a relative path. Terraform accepts Windows separators everywhere.
+func (r request) path() string { return strings.ReplaceAll(r.source, `\`, "/") }
+
 func (r request) isLocal() bool {
-	return strings.HasPrefix(r.source, "./") || strings.HasPrefix(r.source, "../")
+	return strings.HasPrefix(r.path(), "./") || strings.HasPrefix(r.path(), "../")
 }
 
 func joinAddress(prefix, rest string) string {

@@ -121,7 +121,7 @@ func (w *copier) otherFiles(moduleDirs map[string]string) error {
 	}
 	for _, c := range w.calls {
 		if c.isLocal() { // by way of any link, for an init that installs modules afresh
-			paths = append(paths, filepath.Join(c.parent.dir, c.source))
+			paths = append(paths, filepath.Join(c.parent.dir, c.path()))
 		} else {
 			paths = append(paths, w.packageOf(c.dir))
 		}

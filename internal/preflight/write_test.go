@@ -155,6 +155,11 @@ func TestDetachedCopyHasASizeLimit(t *testing.T) {
 	failsWith(t, err, "/big it is larger than 1024 MiB")
 }
 
+func TestWindowsSeparatorsInASource(t *testing.T) {
+	user := files{"main.tf": `module "m" { source = ".\\a\\b" }` + "\n" + `output "result" { value = module.m.out }`, "a/b/main.tf": `output "out" { value = "b" }`}.inTempDir(t)
+	equal(t, "result", newCLI(t, "1.15.5").apply(t, write(t, load(t, user, Options{}))), "b")
+}
+
 func TestTofuFilesShadowTheirTwins(t *testing.T) {
 	user := files{"main.tf": `output "result" { value = "tf" }`, "main.tofu": `output "result" { value = "tofu" }`}.inTempDir(t)
 	eachCLI(t, modernCLIs, func(t *testing.T, tf cli) {
