@@ -44,8 +44,9 @@ func (c *Config) prune() {
 		}
 	}
 	gone := map[string]bool{}
-	for i := 0; i < len(p.queue); i++ {
-		address := p.queue[i].Address
+	for len(p.queue) > 0 {
+		address := p.queue[0].Address
+		p.queue = p.queue[1:]
 		if !gone[address] {
 			gone[address] = true
 			for _, dependent := range p.dependents[address] {

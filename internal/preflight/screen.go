@@ -15,11 +15,11 @@ import (
 // removedFromAWS are the arguments and blocks of the AWS provider, 2.30 to 6.46, that never reach the copy.
 var removedFromAWS = []string{
 	// These would take requests past the proxy.
-	"endpoints", "dynamodb_endpoint", "kinesis_endpoint", "http_proxy", "https_proxy", "no_proxy", "custom_ca_bundle",
+	"endpoints", "http_proxy", "https_proxy", "no_proxy", "custom_ca_bundle",
 	// These read files, and a credential_process in one runs a command.
 	"shared_config_files", "shared_credentials_file", "shared_credentials_files", "assume_role_with_web_identity",
-	// These move the metadata service, or turn it back on.
-	"ec2_metadata_service_endpoint", "ec2_metadata_service_endpoint_mode", "skip_metadata_api_check",
+	// These move the metadata service.
+	"ec2_metadata_service_endpoint", "ec2_metadata_service_endpoint_mode",
 	// These may be real.
 	"access_key", "secret_key", "token",
 }
@@ -155,6 +155,9 @@ func (s *screening) providerBlock(block item) {
 		return
 	}
 	block.remove(removedFromAWS...)
+	if !block.is("skip_metadata_api_check", true) { // false turns the metadata service back on
+		block.remove("skip_metadata_api_check")
+	}
 	// Without a role to assume the account is the emulator's, which no real list of accounts has in it.
 	if len(block.nested("assume_role")) == 0 {
 		block.remove("allowed_account_ids")

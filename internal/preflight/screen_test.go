@@ -96,6 +96,7 @@ func TestProfilesAndAccountGuards(t *testing.T) {
 	c := must(loadHere(t, files{"main.tf": `
 provider "aws" {
   profile             = "prod"
+  skip_metadata_api_check = true
   allowed_account_ids = ["111111111111"]
   assume_role { role_arn = "arn:aws:iam::111111111111:role/r" }
 }
@@ -105,7 +106,7 @@ provider "aws" { profile = "prod" }`,
 	}, Options{}))(t)
 	equal(t, "profiles", c.Profiles, []string{"dev", "prod"})
 	copied := snapshot(t, write(t, c))
-	contains(t, copied["main.tf"], `"prod"`, "allowed_account_ids")
+	contains(t, copied["main.tf"], `"prod"`, "allowed_account_ids", "skip_metadata_api_check")
 	lacks(t, copied["main.tf"]+copied["a.tf.json"], "GONE")
 }
 
