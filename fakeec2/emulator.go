@@ -1,0 +1,100 @@
+// Package fakeec2 is an in-process emulator of EC2's VPC networking API that
+// normalises and refuses input as AWS does: it merges security-group rules,
+// folds protocols, masks CIDRs and enforces dependencies and quotas.
+//
+// Nothing is half-served. An action, parameter or filter that the emulator does
+// not honour is refused by name with [CodeUnsupported]. It differs from AWS on
+// purpose in three ways: signatures are not checked, changes settle at once, and
+// ids and the order of unordered lists follow from a seed. docs/coverage.md lists
+// what it serves, and docs/fidelity.md the evidence for each behaviour.
+package fakeec2
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+const (
+	// DefaultAccount is the account of every caller that has not assumed a role.
+	DefaultAccount = "123456789012"
+	// DefaultRegion is the region of [Emulator.Config] and of unsigned requests.
+	DefaultRegion = "us-east-1"
+	// CodeUnsupported is the error code for what AWS serves and the emulator does not.
+	CodeUnsupported = query.CodeUnsupported
+	// ObserverHeader marks a request that inspects or arranges a test. It acts as
+	// the account whose id is the header's value, is exempt from faults, and is
+	// journaled only if it changes something.
+	ObserverHeader = "Fakeec2-Observer"
+)
+
+// Emulator is an AWS of its own, in which each account and region has its own
+// objects. It is an [net/http.Handler], and safe for concurrent use.
+type Emulator struct {
+	options
+
+	mu          sync.Mutex
+	world       *store.World
+	quotas      map[string]int
+	faults      []*armedFault
+	journal     journal
+	unsupported []string
+	requests    uint64
+}
+
+// Option configures an emulator.
+type Option func(*options)
+
+type options struct {
+	seed uint64
+	now  func() time.Time
+}
+
+// WithSeed chooses the ids, the order of unordered lists and the calls that a
+// [Fault] with a rate hits. The default is 0.
+func WithSeed(seed uint64) Option { return func(o *options) { o.seed = seed } }
+
+// WithClock replaces [time.Now] for timestamps.
+func WithClock(now func() time.Time) Option { return func(o *options) { o.now = now } }
+
+func newOptions(opts []Option) options {
+	o := options{now: time.Now}
+	for _, apply := range opts {
+		apply(&o)
+	}
+	return o
+}
+
+// New returns an emulator in which every region holds only its default VPC.
+func New(opts ...Option) *Emulator {
+	o := newOptions(opts)
+	return &Emulator{options: o, world: store.NewWorld(o.seed), quotas: map[string]int{}}
+}
+
+// Clone returns an independent emulator with the same objects and quotas, which
+// will go on to issue the same ids. It has no faults and an empty journal.
+func (e *Emulator) Clone() *Emulator {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return &Emulator{options: e.options, world: e.world.Clone(), quotas: maps.Clone(e.quotas)}
+}
+
+// Scope is one account's view of one region.
+type Scope struct {
+	Account string `json:"account"`
+	Region  string `json:"region"`
+}
+
+// Scopes returns the accounts and regions that calls have touched, sorted.
+func (e *Emulator) Scopes() []Scope {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	scopes := []Scope{}
+	for _, r := range e.world.Regions() {
+		scopes = append(scopes, Scope(r.Scope))
+	}
+	return scopes
+}

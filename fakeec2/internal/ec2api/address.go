@@ -1,0 +1,183 @@
+package ec2api
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+var addressResource = service.Resource{
+	Title: "Elastic IP addresses",
+	Actions: []service.Action{
+		action(allocateAddress, "Domain NetworkBorderGroup PublicIpv4Pool=amazon"+tagParams),
+		action(releaseAddress, "AllocationId! NetworkBorderGroup"),
+		action(associateAddress, "AllocationId! NetworkInterfaceId! PrivateIpAddress AllowReassociation"),
+		action(disassociateAddress, "AssociationId!"),
+		action(describeAddresses, "AllocationIds PublicIps"+filterParams, addressListing.filters.names()...),
+		action(describeAddressesAttribute, "AllocationIds Attribute=domain-name"+pageParams),
+	},
+	Quotas:        []service.Quota{addressesPerRegion},
+	Terraform:     []string{"aws_eip", "aws_eip_association"},
+	TerraformData: []string{"aws_eip", "aws_eips"},
+}
+
+// Documented: A region holds 5 Elastic IP addresses.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/amazon-vpc-limits.md
+var addressesPerRegion = service.Quota{
+	Name: "addresses-per-region", Default: 5, Code: "AddressLimitExceeded", Message: "The maximum number of addresses has been reached.",
+}
+
+// publicPool is reserved for benchmarks, so an address from it is never somebody's host.
+var publicPool = netip.MustParsePrefix("198.18.0.0/15")
+
+type address struct {
+	ID       string
+	PublicIP netip.Addr
+	// Set while the address is associated.
+	Association, Interface, Vpc string
+	PrivateIP                   netip.Addr
+}
+
+func (a address) Key() string { return a.ID }
+
+func (a address) Links() []string {
+	if a.Association == "" {
+		return []string{a.PublicIP.String()}
+	}
+	return []string{a.PublicIP.String(), mentions(a.Association), a.Interface, a.Vpc}
+}
+
+// Recorded: An unknown allocation is InvalidAllocationID.NotFound.
+// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_release_detached_vpc
+var addresses = newKind[address](types.ResourceTypeElasticIp, "eipalloc", "InvalidAllocationID.NotFound", "The allocation ID '%s' does not exist")
+
+func allocateAddress(c *call, in *ec2.AllocateAddressInput) (*ec2.AllocateAddressOutput, error) {
+	if in.Domain != "" && !slices.Contains(in.Domain.Values(), in.Domain) {
+		return nil, invalidParameter("domain", in.Domain, "The domain must be vpc or standard.")
+	}
+	ip, ok := freeAddress(c, publicPool, func(ip netip.Addr) bool { return addresses.Count(c.Region, ip.String()) > 0 })
+	if !ok {
+		return nil, query.Errorf("InsufficientAddressCapacity", "There are no addresses left to allocate.")
+	}
+	a := address{ID: addresses.newID(c), PublicIP: ip}
+	err := cmp.Or(checkBorderGroup(c, in.NetworkBorderGroup), addresses.create(c, a, in.TagSpecifications),
+		c.Within(addressesPerRegion, addresses.Count(c.Region, store.Everything)))
+	view := viewAddress(c, a)
+	return &ec2.AllocateAddressOutput{
+		AllocationId: &a.ID, PublicIp: view.PublicIp, Domain: view.Domain, NetworkBorderGroup: view.NetworkBorderGroup, PublicIpv4Pool: view.PublicIpv4Pool,
+	}, err
+}
+
+// Documented: Releasing an associated address is InvalidIPAddress.InUse, except in the default VPC.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func releaseAddress(c *call, in *ec2.ReleaseAddressInput) (*ec2.ReleaseAddressOutput, error) {
+	a, err := addresses.get(c, *in.AllocationId)
+	if err := cmp.Or(err, checkBorderGroup(c, in.NetworkBorderGroup)); err != nil {
+		return nil, err
+	}
+	if a.Association != "" && (!inDefaultVpc(c, a.Vpc) || checkUnmanaged(c, a.Interface) != nil) {
+		return nil, query.Errorf("InvalidIPAddress.InUse", "Address %s is in use.", a.PublicIP)
+	}
+	addresses.remove(c, a.ID)
+	return &ec2.ReleaseAddressOutput{}, nil
+}
+
+// checkUnmanaged refuses to change the addresses of a NAT gateway's or an endpoint's interface.
+func checkUnmanaged(c *call, interfaceID string) error {
+	if n, _ := interfaces.Get(c.Region, interfaceID); n.Manager != "" {
+		return query.Errorf("AuthFailure", "You do not have permission to access the specified resource.")
+	}
+	return nil
+}
+
+func associateAddress(c *call, in *ec2.AssociateAddressInput) (*ec2.AssociateAddressOutput, error) {
+	a, addressErr := addresses.get(c, *in.AllocationId)
+	n, err := ownInterface(c, *in.NetworkInterfaceId)
+	if err := cmp.Or(addressErr, err, checkUnmanaged(c, a.Interface)); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(n.IPv4, func(ip netip.Addr) bool { return in.PrivateIpAddress == nil || ip.String() == *in.PrivateIpAddress })
+	switch {
+	case i < 0:
+		return nil, invalidValue("The interface %s does not have the private address %s", n.ID, aws.ToString(in.PrivateIpAddress))
+	case !hasInternetGateway(c, n.Vpc):
+		return nil, query.Errorf("Gateway.NotAttached", "Network %s is not attached to any internet gateway", n.Vpc)
+	case a.Association != "" && in.AllowReassociation != nil && !*in.AllowReassociation:
+		// Recorded: An associated address moves unless AllowReassociation is false, which is Resource.AlreadyAssociated.
+		// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_op_contract_associate_address_already_associated_rejected.py
+		return nil, query.Errorf("Resource.AlreadyAssociated", "resource %s is already associated with associate-id %s", a.ID, a.Association)
+	}
+	unmapAddresses(c, n.ID, n.IPv4[i:i+1])
+	return &ec2.AssociateAddressOutput{AssociationId: new(mapAddress(c, a, n, n.IPv4[i]).Association)}, nil
+}
+
+func mapAddress(c *call, a address, n networkInterface, private netip.Addr) address {
+	a.Association, a.Interface, a.Vpc, a.PrivateIP = c.Region.NewID("eipassoc"), n.ID, n.Vpc, private
+	addresses.Put(c.Region, a)
+	return a
+}
+
+// unmapAddresses frees the public addresses that lead to some private ones of an interface.
+func unmapAddresses(c *call, interfaceID string, private []netip.Addr) {
+	for _, a := range addresses.Linked(c.Region, interfaceID) {
+		if slices.Contains(private, a.PrivateIP) {
+			addresses.Put(c.Region, address{ID: a.ID, PublicIP: a.PublicIP})
+		}
+	}
+}
+
+func disassociateAddress(c *call, in *ec2.DisassociateAddressInput) (*ec2.DisassociateAddressOutput, error) {
+	a, ok := addresses.First(c.Region, mentions(*in.AssociationId))
+	if !ok {
+		return nil, associationNotFound(*in.AssociationId)
+	}
+	unmapAddresses(c, a.Interface, []netip.Addr{a.PrivateIP})
+	return &ec2.DisassociateAddressOutput{}, checkUnmanaged(c, a.Interface)
+}
+
+var addressListing = listing[address, types.Address]{
+	kind: addresses, view: viewAddress, paging: paging{least: 1},
+	filters: filterSet{
+		"allocation-id": "AllocationId", "association-id": "AssociationId", "domain": "Domain", "instance-id": "InstanceId",
+		"network-border-group": "NetworkBorderGroup", "network-interface-id": "NetworkInterfaceId",
+		"network-interface-owner-id": "NetworkInterfaceOwnerId", "private-ip-address": "PrivateIpAddress", "public-ip": "PublicIp", "tag": "Tags",
+	},
+}
+
+func describeAddresses(c *call, in *ec2.DescribeAddressesInput) (*ec2.DescribeAddressesOutput, error) {
+	for _, ip := range in.PublicIps {
+		a, _ := addresses.First(c.Region, ip)
+		if a.ID == "" || a.PublicIP.String() != ip {
+			return nil, query.Errorf("InvalidAddress.NotFound", "Address '%s' not found.", ip)
+		}
+		in.AllocationIds = append(in.AllocationIds, a.ID)
+	}
+	views, _, err := addressListing.describe(c, selection{ids: in.AllocationIds, filters: in.Filters})
+	return &ec2.DescribeAddressesOutput{Addresses: views}, err
+}
+
+// Assumed: DescribeAddressesAttribute lists only addresses that have a reverse DNS record, which here is none.
+func describeAddressesAttribute(c *call, in *ec2.DescribeAddressesAttributeInput) (*ec2.DescribeAddressesAttributeOutput, error) {
+	_, _, err := addressListing.describe(c, selection{in.AllocationIds, nil, in.MaxResults, in.NextToken})
+	return &ec2.DescribeAddressesAttributeOutput{Addresses: []types.AddressAttribute{}}, err
+}
+
+func viewAddress(c *call, a address) types.Address {
+	view := types.Address{
+		AllocationId: &a.ID, PublicIp: new(a.PublicIP.String()), Domain: types.DomainTypeVpc,
+		NetworkBorderGroup: &c.Scope.Region, PublicIpv4Pool: new("amazon"), Tags: tagsOf(c, a.ID),
+	}
+	if a.Association != "" {
+		view.AssociationId, view.PrivateIpAddress = &a.Association, new(a.PrivateIP.String())
+		view.NetworkInterfaceId, view.NetworkInterfaceOwnerId = &a.Interface, &c.Scope.Account
+	}
+	return view
+}

@@ -1,0 +1,251 @@
+package ec2api
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+const endpointSettingParams = " PolicyDocument PrivateDnsEnabled IpAddressType=ipv4 DnsOptions(DnsRecordIpType PrivateDnsOnlyForInboundResolverEndpoint)"
+
+var endpointResource = service.Resource{
+	Title: "VPC endpoints",
+	Actions: []service.Action{
+		action(createEndpoint, "VpcId! ServiceName! ServiceRegion VpcEndpointType RouteTableIds SubnetIds SecurityGroupIds"+endpointSettingParams+tagParams),
+		action(modifyEndpoint, "VpcEndpointId! ResetPolicy AddRouteTableIds RemoveRouteTableIds AddSubnetIds RemoveSubnetIds"+
+			" AddSecurityGroupIds RemoveSecurityGroupIds"+endpointSettingParams),
+		action(deleteEndpoints, "VpcEndpointIds!"),
+		action(describeEndpoints, "VpcEndpointIds"+listParams, endpointListing.filters.names()...),
+	},
+	Terraform: []string{
+		"aws_vpc_endpoint", "aws_vpc_endpoint_policy", "aws_vpc_endpoint_route_table_association",
+		"aws_vpc_endpoint_security_group_association", "aws_vpc_endpoint_subnet_association",
+	},
+	TerraformData: []string{"aws_vpc_endpoint"},
+}
+
+// Documented: An endpoint without a policy allows full access.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+const fullAccessPolicy = `{"Version":"2008-10-17","Statement":[{"Effect":"Allow","Principal":"*","Action":"*","Resource":"*"}]}`
+
+// endpoint is a gateway endpoint, whose route tables are those with a route to
+// it, or an interface endpoint, whose subnets are those of its interfaces.
+type endpoint struct {
+	ID, Vpc, Service, Policy        string
+	Type                            types.VpcEndpointType
+	Groups                          []string
+	PrivateDNS, InboundResolverOnly bool
+	RecordType                      types.DnsRecordIpType
+	Created                         time.Time
+}
+
+func (e endpoint) Key() string     { return e.ID }
+func (e endpoint) Links() []string { return append([]string{e.Vpc}, e.Groups...) }
+func (e endpoint) isGateway() bool { return e.Type == types.VpcEndpointTypeGateway }
+
+var endpoints = newKind[endpoint](types.ResourceTypeVpcEndpoint, "vpce", "InvalidVpcEndpointId.NotFound", "The Vpc Endpoint Id '%s' does not exist")
+
+func createEndpoint(c *call, in *ec2.CreateVpcEndpointInput) (*ec2.CreateVpcEndpointOutput, error) {
+	e := endpoint{
+		ID: endpoints.newID(c), Vpc: *in.VpcId, Service: *in.ServiceName, Policy: fullAccessPolicy, Created: c.Now,
+		Type: cmp.Or(in.VpcEndpointType, types.VpcEndpointTypeGateway), RecordType: types.DnsRecordIpTypeServiceDefined,
+	}
+	if countSet(in.ServiceRegion) == 1 && *in.ServiceRegion != c.Scope.Region {
+		return nil, query.Unsupported("to a service in another region")
+	}
+	if !e.isGateway() {
+		e.RecordType = types.DnsRecordIpTypeIpv4
+	}
+	if err := cmp.Or(vpcs.require(c, e.Vpc), checkEndpointService(c, e), endpoints.create(c, e, in.TagSpecifications)); err != nil {
+		return nil, err
+	}
+	// Documented: An interface endpoint has private DNS unless the request turns it off.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	e.PrivateDNS = !e.isGateway()
+	err := e.change(c, &ec2.ModifyVpcEndpointInput{
+		AddRouteTableIds: in.RouteTableIds, AddSubnetIds: in.SubnetIds, AddSecurityGroupIds: in.SecurityGroupIds,
+		PolicyDocument: in.PolicyDocument, PrivateDnsEnabled: in.PrivateDnsEnabled, DnsOptions: in.DnsOptions,
+	})
+	if err != nil {
+		return nil, err
+	}
+	view := viewEndpoint(c, e)
+	if !e.isGateway() {
+		view.State = "pending"
+	}
+	return &ec2.CreateVpcEndpointOutput{VpcEndpoint: &view, ClientToken: in.ClientToken}, nil
+}
+
+func modifyEndpoint(c *call, in *ec2.ModifyVpcEndpointInput) (*ec2.ModifyVpcEndpointOutput, error) {
+	e, err := endpoints.get(c, *in.VpcEndpointId)
+	if err != nil {
+		return nil, err
+	}
+	return &ec2.ModifyVpcEndpointOutput{Return: new(true)}, e.change(c, in)
+}
+
+func invalidForEndpoint(format string, args ...any) error {
+	return query.Errorf("InvalidParameter", format, args...)
+}
+
+// Assumed: An endpoint's policy is checked only for being JSON, and comes back as it was sent.
+func (e *endpoint) change(c *call, in *ec2.ModifyVpcEndpointInput) (err error) {
+	if aws.ToBool(in.ResetPolicy) {
+		e.Policy = fullAccessPolicy
+	}
+	if e.Policy = cmp.Or(aws.ToString(in.PolicyDocument), e.Policy); !json.Valid([]byte(e.Policy)) {
+		return query.Errorf("InvalidPolicyDocument", "Please provide a valid VPC Endpoint Policy")
+	}
+	e.PrivateDNS = *cmp.Or(in.PrivateDnsEnabled, &e.PrivateDNS)
+	if dns := in.DnsOptions; dns != nil {
+		e.RecordType = cmp.Or(dns.DnsRecordIpType, e.RecordType)
+		e.InboundResolverOnly = *cmp.Or(dns.PrivateDnsOnlyForInboundResolverEndpoint, &e.InboundResolverOnly)
+	}
+	if e.RecordType != types.DnsRecordIpTypeIpv4 && e.RecordType != types.DnsRecordIpTypeServiceDefined {
+		return query.Unsupported("with DNS records of type %s", e.RecordType)
+	}
+	if e.isGateway() {
+		err = e.changeGateway(c, in)
+	} else {
+		err = e.changeInterfaces(c, in)
+	}
+	endpoints.Put(c.Region, *e)
+	return err
+}
+
+func (e *endpoint) changeGateway(c *call, in *ec2.ModifyVpcEndpointInput) error {
+	if e.PrivateDNS || len(in.AddSubnetIds)+len(in.RemoveSubnetIds)+len(in.AddSecurityGroupIds)+len(in.RemoveSecurityGroupIds) > 0 {
+		return invalidForEndpoint("Subnets, security groups and private DNS are only supported for Interface type VPC Endpoints.")
+	}
+	for _, r := range routes.Linked(c.Region, mentions(e.ID)) {
+		if slices.Contains(in.RemoveRouteTableIds, r.Table) {
+			routes.Delete(c.Region, r.Key())
+		}
+	}
+	list, _ := gatewayListOf(c, e.Service)
+	for _, id := range in.AddRouteTableIds {
+		if t, _ := routeTables.Get(c.Region, id); t.Vpc != e.Vpc {
+			return query.Errorf("InvalidRouteTableId.NotFound", "The route table '%s' does not exist in %s", id, e.Vpc)
+		}
+		if err := addRoute(c, route{id, destination{PrefixList: list.ID}, e.ID, types.RouteOriginCreateRoute}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *endpoint) changeInterfaces(c *call, in *ec2.ModifyVpcEndpointInput) (err error) {
+	if len(in.AddRouteTableIds)+len(in.RemoveRouteTableIds) > 0 {
+		return invalidForEndpoint("Route table IDs are only supported for Gateway type VPC Endpoints.")
+	}
+	// Documented: Private DNS needs both DNS attributes of the VPC.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	if v, _ := vpcs.Get(c.Region, e.Vpc); e.PrivateDNS && (!v.DNSSupport || !v.DNSHostnames) {
+		return invalidForEndpoint("Enabling private DNS requires both enableDnsSupport and enableDnsHostnames VPC attributes set to true for %s", e.Vpc)
+	}
+	wanted := edited(e.Groups, in.AddSecurityGroupIds, in.RemoveSecurityGroupIds)
+	if len(wanted) == 0 && len(e.Groups) > 0 {
+		return invalidForEndpoint("A VPC Endpoint must have at least one security group.")
+	}
+	if e.Groups, err = usableGroups(c, e.Vpc, wanted); err != nil {
+		return err
+	}
+	zones := map[zone]string{}
+	for _, n := range interfaces.Linked(c.Region, e.ID) {
+		if slices.Contains(in.RemoveSubnetIds, n.Subnet) {
+			removeInterface(c, n.ID)
+			continue
+		}
+		s, _ := subnets.Get(c.Region, n.Subnet)
+		n.Groups, zones[s.Zone] = e.Groups, s.ID
+		interfaces.Put(c.Region, n)
+	}
+	for _, id := range in.AddSubnetIds {
+		s, _ := subnets.Get(c.Region, id)
+		switch {
+		case s.Vpc != e.Vpc:
+			return query.Errorf("InvalidSubnetId.NotFound", "The subnet '%s' does not exist in %s", id, e.Vpc)
+		case zones[s.Zone] == s.ID:
+			continue
+		case zones[s.Zone] != "":
+			return query.Errorf("DuplicateSubnetsInSameZone", "Found another VPC endpoint subnet in the availability zone of %s. VPC endpoint subnets should be in different availability zones supported by the VPC endpoint service.", id)
+		}
+		n := newInterface(c, s)
+		n.Manager, n.Type, n.Description, n.Groups = e.ID, types.NetworkInterfaceTypeVpcEndpoint, "VPC Endpoint Interface "+e.ID, e.Groups
+		if err := n.assignPrimary(c, s, nil); err != nil {
+			return err
+		}
+		interfaces.Put(c.Region, n)
+		zones[s.Zone] = s.ID
+	}
+	return nil
+}
+
+// Documented: DeleteVpcEndpoints answers 200 and lists the endpoints that it could not delete.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func deleteEndpoints(c *call, in *ec2.DeleteVpcEndpointsInput) (*ec2.DeleteVpcEndpointsOutput, error) {
+	failed := []types.UnsuccessfulItem{}
+	for _, id := range edited(in.VpcEndpointIds, nil, nil) {
+		if endpoints.require(c, id) != nil {
+			failed = append(failed, types.UnsuccessfulItem{ResourceId: &id, Error: &types.UnsuccessfulItemError{
+				Code: new("InvalidVpcEndpoint.NotFound"), Message: new(fmt.Sprintf(endpoints.notFound.Message, id)),
+			}})
+			continue
+		}
+		deleteLinked(c, routes, mentions(id))
+		for _, n := range interfaces.Linked(c.Region, id) {
+			removeInterface(c, n.ID)
+		}
+		endpoints.remove(c, id)
+	}
+	return &ec2.DeleteVpcEndpointsOutput{Unsuccessful: failed}, nil
+}
+
+var endpointListing = listing[endpoint, types.VpcEndpoint]{
+	kind: endpoints, view: viewEndpoint, indexed: byVpc, paging: paging{least: 1},
+	filters: filterSet{
+		"ip-address-type": "IpAddressType", "service-name": "ServiceName", "service-region": "ServiceRegion", "vpc-id": "VpcId",
+		"vpc-endpoint-id": "VpcEndpointId", "vpc-endpoint-state": "State", "vpc-endpoint-type": "VpcEndpointType", "tag": "Tags",
+	},
+}
+
+func describeEndpoints(c *call, in *ec2.DescribeVpcEndpointsInput) (*ec2.DescribeVpcEndpointsOutput, error) {
+	views, next, err := endpointListing.describe(c, selection{in.VpcEndpointIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeVpcEndpointsOutput{VpcEndpoints: views, NextToken: next}, err
+}
+
+func viewEndpoint(c *call, e endpoint) types.VpcEndpoint {
+	own := interfaces.Linked(c.Region, e.ID)
+	view := types.VpcEndpoint{
+		VpcEndpointId: &e.ID, VpcEndpointType: e.Type, VpcId: &e.Vpc, ServiceName: &e.Service, ServiceRegion: &c.Scope.Region,
+		State:          "available", // the SDK's constants are capitalised, and EC2's answers are not
+		PolicyDocument: &e.Policy, OwnerId: &c.Scope.Account, RequesterManaged: new(false), CreationTimestamp: &e.Created, Tags: tagListOf(c, e.ID),
+		IpAddressType: types.IpAddressTypeIpv4, PrivateDnsEnabled: &e.PrivateDNS, DnsEntries: []types.DnsEntry{},
+		DnsOptions:          &types.DnsOptions{DnsRecordIpType: e.RecordType, PrivateDnsOnlyForInboundResolverEndpoint: &e.InboundResolverOnly},
+		RouteTableIds:       mapAll(routes.Linked(c.Region, mentions(e.ID)), func(r route) string { return r.Table }),
+		SubnetIds:           mapAll(own, func(n networkInterface) string { return n.Subnet }),
+		NetworkInterfaceIds: mapAll(own, networkInterface.Key),
+		Groups: mapAll(e.Groups, func(id string) types.SecurityGroupIdentifier {
+			g, _ := groups.Get(c.Region, id)
+			return types.SecurityGroupIdentifier{GroupId: &id, GroupName: &g.Name}
+		}),
+	}
+	if !e.isGateway() {
+		hostedZone := fmt.Sprintf("Z%013X", store.Hash(0, c.Scope.Region)>>12)
+		view.DnsEntries = append(view.DnsEntries, types.DnsEntry{DnsName: new(e.ID + "." + serviceHost(c, e.Service, "vpce.")), HostedZoneId: &hostedZone})
+		if e.PrivateDNS {
+			view.DnsEntries = append(view.DnsEntries, types.DnsEntry{DnsName: new(serviceHost(c, e.Service, "")), HostedZoneId: &hostedZone})
+		}
+	}
+	return view
+}

@@ -1,0 +1,239 @@
+package ec2api
+
+import (
+	"cmp"
+	"encoding/binary"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+var interfaceResource = service.Resource{
+	Title: "Network interfaces",
+	Actions: []service.Action{
+		action(createInterface, "SubnetId! Description Groups InterfaceType=interface EnablePrimaryIpv6=false PrivateIpAddress"+
+			" PrivateIpAddresses(PrivateIpAddress! Primary) SecondaryPrivateIpAddressCount Ipv6Addresses(Ipv6Address!) Ipv6AddressCount"+tagParams),
+		action(deleteInterface, "NetworkInterfaceId!"),
+		action(modifyInterfaceAttribute, "NetworkInterfaceId! Description(Value) Groups SourceDestCheck(Value)"),
+		action(describeInterfaces, "NetworkInterfaceIds IncludeManagedResources"+listParams, interfaceListing.filters.names()...),
+		action(assignPrivateAddresses, "NetworkInterfaceId! PrivateIpAddresses SecondaryPrivateIpAddressCount AllowReassignment=false"),
+		action(unassignPrivateAddresses, "NetworkInterfaceId! PrivateIpAddresses!"),
+		action(assignIPv6Addresses, "NetworkInterfaceId! Ipv6Addresses Ipv6AddressCount"),
+		action(unassignIPv6Addresses, "NetworkInterfaceId! Ipv6Addresses!"),
+	},
+	Quotas:        []service.Quota{groupsPerInterface, interfacesPerRegion},
+	Terraform:     []string{"aws_network_interface", "aws_network_interface_sg_attachment"},
+	TerraformData: []string{"aws_network_interface", "aws_network_interfaces"},
+}
+
+// Documented: An interface takes 5 security groups, and a region holds 5,000 interfaces.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/amazon-vpc-limits.md
+var (
+	groupsPerInterface = service.Quota{
+		Name: "security-groups-per-interface", Default: 5,
+		Code: "SecurityGroupsPerInterfaceLimitExceeded", Message: "The maximum number of security groups per interface has been reached.",
+	}
+	interfacesPerRegion = service.Quota{
+		Name: "interfaces-per-region", Default: 5000,
+		Code: "NetworkInterfaceLimitExceeded", Message: "The maximum number of network interfaces has been reached.",
+	}
+)
+
+type networkInterface struct {
+	ID, Vpc, Subnet, Description, MAC string
+	Type                              types.NetworkInterfaceType
+	Manager                           string // the NAT gateway or endpoint that it belongs to
+	Groups                            []string
+	IPv4, IPv6                        []netip.Addr // the primary IPv4 address is first
+	SourceDestCheck                   bool
+}
+
+func (n networkInterface) Key() string { return n.ID }
+
+func (n networkInterface) Links() []string {
+	held := mapAll(slices.Concat(n.IPv4, n.IPv6), func(ip netip.Addr) string { return holds(n.Subnet, ip) })
+	return slices.Concat([]string{n.Vpc, n.Subnet, n.Manager}, n.Groups, held)
+}
+
+// Recorded: An unknown interface is InvalidNetworkInterfaceID.NotFound.
+// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_network_interface_delete
+var interfaces = newKind[networkInterface](types.ResourceTypeNetworkInterface, "eni", "InvalidNetworkInterfaceID.NotFound", "The networkInterface ID '%s' does not exist")
+
+func newInterface(c *call, s subnet) networkInterface {
+	mac := binary.BigEndian.AppendUint64(nil, c.Region.Draw("mac"))[:6]
+	mac[0] = 0x02 // locally administered
+	return networkInterface{
+		ID: interfaces.newID(c), Vpc: s.Vpc, Subnet: s.ID, MAC: net.HardwareAddr(mac).String(),
+		Type: types.NetworkInterfaceTypeInterface, SourceDestCheck: true,
+	}
+}
+
+// ownInterface returns an interface that the account may change.
+func ownInterface(c *call, id string) (networkInterface, error) {
+	n, err := interfaces.get(c, id)
+	return n, cmp.Or(err, checkUnmanaged(c, id))
+}
+
+// usableGroups returns the groups for an interface in a VPC: those given, or else the default one.
+func usableGroups(c *call, vpcID string, ids []string) ([]string, error) {
+	if len(ids) == 0 {
+		return []string{defaultGroupOf(c, vpcID).ID}, nil
+	}
+	ids = edited(ids, nil, nil)
+	for _, id := range ids {
+		g, err := groups.get(c, id)
+		if err != nil {
+			return nil, err
+		}
+		if g.Vpc != vpcID {
+			return nil, errGroupOfOtherNetwork
+		}
+	}
+	return ids, c.Within(groupsPerInterface, len(ids))
+}
+
+// Recorded: A new interface answers `pending`, with an empty description and an address from anywhere in its
+// subnet.
+// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_network_interface_filter
+func createInterface(c *call, in *ec2.CreateNetworkInterfaceInput) (*ec2.CreateNetworkInterfaceOutput, error) {
+	s, err := subnets.get(c, *in.SubnetId)
+	if err != nil {
+		return nil, err
+	}
+	n := newInterface(c, s)
+	n.Description = aws.ToString(in.Description)
+	if n.Groups, err = usableGroups(c, s.Vpc, in.Groups); err != nil {
+		return nil, err
+	}
+	err = cmp.Or(n.assignRequested(c, s, in), interfaces.create(c, n, in.TagSpecifications), c.Within(interfacesPerRegion, interfaces.Count(c.Region, store.Everything)))
+	if err != nil {
+		return nil, err
+	}
+	view := viewInterface(c, n)
+	view.Status = "pending"
+	return &ec2.CreateNetworkInterfaceOutput{NetworkInterface: &view, ClientToken: in.ClientToken}, nil
+}
+
+func deleteInterface(c *call, in *ec2.DeleteNetworkInterfaceInput) (*ec2.DeleteNetworkInterfaceOutput, error) {
+	n, err := interfaces.get(c, *in.NetworkInterfaceId)
+	if err != nil {
+		return nil, err
+	}
+	if n.Manager != "" {
+		c.Assume("Deleting an attached network interface is InvalidParameterValue.")
+		return nil, invalidValue("Network interface '%s' is currently in use.", n.ID)
+	}
+	removeInterface(c, n.ID)
+	return &ec2.DeleteNetworkInterfaceOutput{}, nil
+}
+
+func removeInterface(c *call, id string) {
+	if n, ok := interfaces.Get(c.Region, id); ok {
+		unmapAddresses(c, id, n.IPv4)
+		interfaces.remove(c, id)
+	}
+}
+
+func modifyInterfaceAttribute(c *call, in *ec2.ModifyNetworkInterfaceAttributeInput) (*ec2.ModifyNetworkInterfaceAttributeOutput, error) {
+	n, err := ownInterface(c, *in.NetworkInterfaceId)
+	if err != nil {
+		return nil, err
+	}
+	given := setFlags(map[*bool]*types.AttributeBooleanValue{&n.SourceDestCheck: in.SourceDestCheck})
+	if in.Description != nil {
+		n.Description = aws.ToString(in.Description.Value)
+		given++
+	}
+	if len(in.Groups) > 0 {
+		n.Groups, err = usableGroups(c, n.Vpc, in.Groups)
+		given++
+	}
+	interfaces.Put(c.Region, n)
+	return &ec2.ModifyNetworkInterfaceAttributeOutput{}, cmp.Or(oneAttribute(given), err)
+}
+
+var interfaceListing = listing[networkInterface, types.NetworkInterface]{
+	kind: interfaces, view: viewInterface,
+	indexed: map[string]func(string) string{"vpc-id": itself, "subnet-id": itself, "group-id": itself},
+	filters: filterSet{
+		"availability-zone": "AvailabilityZone", "availability-zone-id": "AvailabilityZoneId", "description": "Description",
+		"group-id": "Groups.GroupId", "group-name": "Groups.GroupName", "interface-type": "InterfaceType", "mac-address": "MacAddress",
+		"network-interface-id": "NetworkInterfaceId", "owner-id": "OwnerId", "private-dns-name": "PrivateDnsName",
+		"private-ip-address": "PrivateIpAddresses.PrivateIpAddress", "requester-id": "RequesterId", "requester-managed": "RequesterManaged",
+		"source-dest-check": "SourceDestCheck", "status": "Status", "subnet-id": "SubnetId", "vpc-id": "VpcId", "tag": "TagSet",
+		"attachment.attach-time": "", "association.public-dns-name": "", "operator.managed": "", "operator.principal": "",
+
+		"addresses.association.owner-id":   "PrivateIpAddresses.Association.IpOwnerId",
+		"addresses.association.public-ip":  "PrivateIpAddresses.Association.PublicIp",
+		"addresses.primary":                "PrivateIpAddresses.Primary",
+		"addresses.private-ip-address":     "PrivateIpAddresses.PrivateIpAddress",
+		"association.allocation-id":        "PrivateIpAddresses.Association.AllocationId",
+		"association.association-id":       "PrivateIpAddresses.Association.AssociationId",
+		"association.ip-owner-id":          "Association.IpOwnerId",
+		"association.public-ip":            "Association.PublicIp",
+		"attachment.attachment-id":         "Attachment.AttachmentId",
+		"attachment.delete-on-termination": "Attachment.DeleteOnTermination",
+		"attachment.device-index":          "Attachment.DeviceIndex",
+		"attachment.instance-id":           "Attachment.InstanceId",
+		"attachment.instance-owner-id":     "Attachment.InstanceOwnerId",
+		"attachment.status":                "Attachment.Status",
+		"ipv6-addresses.ipv6-address":      "Ipv6Addresses.Ipv6Address",
+	},
+}
+
+func describeInterfaces(c *call, in *ec2.DescribeNetworkInterfacesInput) (*ec2.DescribeNetworkInterfacesOutput, error) {
+	views, next, err := interfaceListing.describe(c, selection{in.NetworkInterfaceIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeNetworkInterfacesOutput{NetworkInterfaces: views, NextToken: next}, err
+}
+
+func viewInterface(c *call, n networkInterface) types.NetworkInterface {
+	s, _ := subnets.Get(c.Region, n.Subnet)
+	view := types.NetworkInterface{
+		NetworkInterfaceId: &n.ID, VpcId: &n.Vpc, SubnetId: &n.Subnet, AvailabilityZone: &s.Zone.Name, AvailabilityZoneId: &s.Zone.ID,
+		Description: &n.Description, MacAddress: &n.MAC, InterfaceType: n.Type, SourceDestCheck: &n.SourceDestCheck, Ipv6Native: new(s.ipv6Only()),
+		OwnerId: &c.Scope.Account, RequesterManaged: new(n.Manager != ""), Status: types.NetworkInterfaceStatusAvailable, TagSet: tagListOf(c, n.ID),
+		Groups: mapAll(n.Groups, func(id string) types.GroupIdentifier {
+			g, _ := groups.Get(c.Region, id)
+			return types.GroupIdentifier{GroupId: &id, GroupName: &g.Name}
+		}),
+		PrivateIpAddresses: mapAll(n.IPv4, func(ip netip.Addr) types.NetworkInterfacePrivateIpAddress { return viewPrivateAddress(c, n, ip) }),
+		Ipv6Addresses: mapAll(n.IPv6, func(ip netip.Addr) types.NetworkInterfaceIpv6Address {
+			return types.NetworkInterfaceIpv6Address{Ipv6Address: new(ip.String()), IsPrimaryIpv6: new(false)}
+		}),
+	}
+	if len(n.IPv4) > 0 {
+		primary := view.PrivateIpAddresses[0]
+		view.PrivateIpAddress, view.PrivateDnsName, view.Association = primary.PrivateIpAddress, primary.PrivateDnsName, primary.Association
+	}
+	if n.Manager != "" {
+		view.Status = types.NetworkInterfaceStatusInUse
+		view.Attachment = &types.NetworkInterfaceAttachment{
+			AttachmentId: new("ela-attach" + strings.TrimPrefix(n.ID, "eni")), InstanceOwnerId: new("amazon-aws"),
+			DeviceIndex: new(int32(1)), DeleteOnTermination: new(false), Status: types.AttachmentStatusAttached,
+		}
+	}
+	return view
+}
+
+func viewPrivateAddress(c *call, n networkInterface, ip netip.Addr) types.NetworkInterfacePrivateIpAddress {
+	view := types.NetworkInterfacePrivateIpAddress{PrivateIpAddress: new(ip.String()), Primary: new(ip == n.IPv4[0])}
+	if v, _ := vpcs.Get(c.Region, n.Vpc); v.DNSHostnames {
+		view.PrivateDnsName = new("ip-" + strings.ReplaceAll(ip.String(), ".", "-") + "." + internalDomain(c))
+	}
+	for _, a := range addresses.Linked(c.Region, n.ID) {
+		if a.PrivateIP == ip {
+			view.Association = &types.NetworkInterfaceAssociation{
+				AllocationId: &a.ID, AssociationId: &a.Association, PublicIp: new(a.PublicIP.String()), IpOwnerId: &c.Scope.Account,
+			}
+		}
+	}
+	return view
+}

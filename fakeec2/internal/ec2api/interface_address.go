@@ -1,0 +1,186 @@
+package ec2api
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+)
+
+const (
+	reservedAtStart          = 4
+	maxAddressesPerInterface = 50
+)
+
+// holds links an interface to one of its addresses.
+func holds(subnetID string, ip netip.Addr) string { return subnetID + " " + ip.String() }
+
+// assignable counts the addresses of a CIDR that can be handed out, up to 2^30.
+//
+// Recorded: The first four addresses of a subnet and the last are reserved.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
+func assignable(cidr netip.Prefix) int {
+	if !cidr.IsValid() {
+		return 0
+	}
+	return 1<<min(cidr.Addr().BitLen()-cidr.Bits(), 30) - reservedAtStart - 1
+}
+
+// freeAddress picks an address at random, or the next one that is not taken.
+func freeAddress(c *call, cidr netip.Prefix, taken func(netip.Addr) bool) (netip.Addr, bool) {
+	size, start := uint64(assignable(cidr)), c.Region.Draw("address")>>1
+	for i := range size {
+		if ip := nthAddress(cidr, uint32(reservedAtStart+(start+i)%size)); !taken(ip) {
+			return ip, true
+		}
+	}
+	return netip.Addr{}, false
+}
+
+func isReserved(cidr netip.Prefix, ip netip.Addr) bool {
+	return ip.Less(nthAddress(cidr, reservedAtStart)) || !cidr.Contains(ip.Next())
+}
+
+// assign adds the given addresses and count more to the interface, and returns those added.
+func (n *networkInterface) assign(c *call, s subnet, f family, given []string, count int32) ([]string, error) {
+	cidr, field := s.CIDR, &n.IPv4
+	if f == ipv6 {
+		cidr, field = s.IPv6, &n.IPv6
+	}
+	held := slices.Clone(*field)
+	switch total := len(given) + int(count); {
+	case count < 0:
+		return nil, invalidValue("The number of addresses cannot be negative")
+	case len(given) > 0 && count > 0:
+		return nil, invalidCombination("Specify either addresses or a number of addresses, but not both")
+	case total > 0 && !cidr.IsValid():
+		return nil, invalidValue("The subnet %s has no %s CIDR block", s.ID, f)
+	case len(held)+total > maxAddressesPerInterface:
+		return nil, query.Errorf("PrivateIpAddressLimitExceeded", "Number of private addresses will exceed limit.")
+	}
+	taken := func(ip netip.Addr) bool {
+		return slices.Contains(held, ip) || interfaces.Count(c.Region, holds(s.ID, ip)) > 0
+	}
+	for _, text := range given {
+		ip, err := netip.ParseAddr(text)
+		switch {
+		case err != nil || !cidr.Contains(ip):
+			return nil, invalidValue("Address does not fall within the subnet's address range")
+		case isReserved(cidr, ip):
+			return nil, invalidValue("Address is in subnet's reserved address range")
+		case taken(ip):
+			return nil, query.Errorf("InvalidIPAddress.InUse", "The specified address is already in use.")
+		}
+		held = append(held, ip)
+	}
+	for range count {
+		ip, ok := freeAddress(c, cidr, taken)
+		if !ok {
+			return nil, query.Errorf("InsufficientFreeAddressesInSubnet", "The specified subnet does not have enough free addresses to satisfy the request.")
+		}
+		held = append(held, ip)
+	}
+	added := mapAll(held[len(*field):], netip.Addr.String)
+	*field = held
+	return added, nil
+}
+
+// assignPrimary gives a new interface the IPv4 address asked for, or any.
+func (n *networkInterface) assignPrimary(c *call, s subnet, ip *string) (err error) {
+	if countSet(ip) == 1 {
+		_, err = n.assign(c, s, ipv4, []string{*ip}, 0)
+	} else {
+		_, err = n.assign(c, s, ipv4, nil, 1)
+	}
+	return err
+}
+
+func (n *networkInterface) assignRequested(c *call, s subnet, in *ec2.CreateNetworkInterfaceInput) error {
+	primary, secondary := in.PrivateIpAddress, []string(nil)
+	for _, spec := range in.PrivateIpAddresses {
+		switch {
+		case !aws.ToBool(spec.Primary):
+			secondary = append(secondary, *spec.PrivateIpAddress)
+		case primary != nil:
+			return invalidValue("Only one primary private IP address can be specified.")
+		default:
+			primary = spec.PrivateIpAddress
+		}
+	}
+	if !s.ipv6Only() || primary != nil {
+		if err := n.assignPrimary(c, s, primary); err != nil {
+			return err
+		}
+	}
+	v6 := mapAll(in.Ipv6Addresses, func(a types.InstanceIpv6Address) string { return *a.Ipv6Address })
+	v6Count := aws.ToInt32(in.Ipv6AddressCount)
+	if s.AssignIPv6 && s.IPv6.IsValid() && len(v6) == 0 && in.Ipv6AddressCount == nil {
+		v6Count = 1
+	}
+	_, v4Err := n.assign(c, s, ipv4, secondary, aws.ToInt32(in.SecondaryPrivateIpAddressCount))
+	_, v6Err := n.assign(c, s, ipv6, v6, v6Count)
+	return cmp.Or(v4Err, v6Err)
+}
+
+func assignMore(c *call, interfaceID string, f family, given []string, count *int32) ([]string, error) {
+	n, err := ownInterface(c, interfaceID)
+	if err != nil {
+		return nil, err
+	}
+	if len(given) == 0 && count == nil {
+		return nil, query.Errorf("MissingParameter", "The request must contain either addresses or a number of addresses")
+	}
+	s, _ := subnets.Get(c.Region, n.Subnet)
+	added, err := n.assign(c, s, f, given, aws.ToInt32(count))
+	interfaces.Put(c.Region, n)
+	return added, err
+}
+
+func unassign(c *call, interfaceID string, f family, given []string) error {
+	n, err := ownInterface(c, interfaceID)
+	if err != nil {
+		return err
+	}
+	field, firstRemovable := &n.IPv4, 1
+	if f == ipv6 {
+		field, firstRemovable = &n.IPv6, 0
+	}
+	for _, text := range given {
+		ip, _ := netip.ParseAddr(text) // the zero address is not assigned either
+		i := slices.Index(*field, ip)
+		if i < firstRemovable {
+			return invalidValue("Some of the specified addresses are not assigned to interface %s", n.ID)
+		}
+		*field = slices.Delete(slices.Clone(*field), i, i+1)
+		unmapAddresses(c, n.ID, []netip.Addr{ip})
+	}
+	interfaces.Put(c.Region, n)
+	return nil
+}
+
+func assignPrivateAddresses(c *call, in *ec2.AssignPrivateIpAddressesInput) (*ec2.AssignPrivateIpAddressesOutput, error) {
+	added, err := assignMore(c, *in.NetworkInterfaceId, ipv4, in.PrivateIpAddresses, in.SecondaryPrivateIpAddressCount)
+	assigned := mapAll(added, func(ip string) types.AssignedPrivateIpAddress {
+		return types.AssignedPrivateIpAddress{PrivateIpAddress: &ip}
+	})
+	return &ec2.AssignPrivateIpAddressesOutput{NetworkInterfaceId: in.NetworkInterfaceId, AssignedPrivateIpAddresses: assigned}, err
+}
+
+func unassignPrivateAddresses(c *call, in *ec2.UnassignPrivateIpAddressesInput) (*ec2.UnassignPrivateIpAddressesOutput, error) {
+	return &ec2.UnassignPrivateIpAddressesOutput{}, unassign(c, *in.NetworkInterfaceId, ipv4, in.PrivateIpAddresses)
+}
+
+func assignIPv6Addresses(c *call, in *ec2.AssignIpv6AddressesInput) (*ec2.AssignIpv6AddressesOutput, error) {
+	added, err := assignMore(c, *in.NetworkInterfaceId, ipv6, in.Ipv6Addresses, in.Ipv6AddressCount)
+	return &ec2.AssignIpv6AddressesOutput{NetworkInterfaceId: in.NetworkInterfaceId, AssignedIpv6Addresses: added}, err
+}
+
+func unassignIPv6Addresses(c *call, in *ec2.UnassignIpv6AddressesInput) (*ec2.UnassignIpv6AddressesOutput, error) {
+	err := unassign(c, *in.NetworkInterfaceId, ipv6, in.Ipv6Addresses)
+	return &ec2.UnassignIpv6AddressesOutput{NetworkInterfaceId: in.NetworkInterfaceId, UnassignedIpv6Addresses: in.Ipv6Addresses}, err
+}

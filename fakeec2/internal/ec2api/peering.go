@@ -1,0 +1,284 @@
+package ec2api
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+const peeringOptionParams = "(AllowDnsResolutionFromRemoteVpc AllowEgressFromLocalClassicLinkToRemoteVpc=false AllowEgressFromLocalVpcToRemoteClassicLink=false)"
+
+var peeringResource = service.Resource{
+	Title: "VPC peering",
+	Actions: []service.Action{
+		action(createPeering, "VpcId! PeerVpcId! PeerOwnerId PeerRegion"+tagParams),
+		action(acceptPeering, "VpcPeeringConnectionId!"),
+		action(rejectPeering, "VpcPeeringConnectionId!"),
+		action(deletePeering, "VpcPeeringConnectionId!"),
+		action(modifyPeeringOptions, "VpcPeeringConnectionId! AccepterPeeringConnectionOptions"+peeringOptionParams+
+			" RequesterPeeringConnectionOptions"+peeringOptionParams),
+		action(describePeerings, "VpcPeeringConnectionIds"+listParams, peeringListing.filters.names()...),
+	},
+	Terraform:     []string{"aws_vpc_peering_connection", "aws_vpc_peering_connection_accepter", "aws_vpc_peering_connection_options"},
+	TerraformData: []string{"aws_vpc_peering_connection", "aws_vpc_peering_connections"},
+}
+
+const (
+	peeringPending = types.VpcPeeringConnectionStateReasonCodePendingAcceptance
+	peeringActive  = types.VpcPeeringConnectionStateReasonCodeActive
+	peeringFailed  = types.VpcPeeringConnectionStateReasonCodeFailed
+)
+
+// peering is stored in the scope of each side, which tags its own copy.
+type peering struct {
+	ID                  string
+	Requester, Accepter peeringSide
+	Status              types.VpcPeeringConnectionStateReasonCode
+	Message             string
+	Changed             time.Time
+	holder              store.Scope
+}
+
+type peeringSide struct {
+	store.Scope
+	Vpc       string
+	RemoteDNS bool
+}
+
+func (p peering) Key() string { return p.ID }
+func (p peering) live() bool  { return p.Status == peeringPending || p.Status == peeringActive }
+
+// Assumed: An active peering connection keeps its VPCs from being deleted, and a pending one does not.
+func (p peering) Links() []string {
+	if !p.live() {
+		return []string{retired}
+	}
+	links := []string{mentions(p.Requester.Vpc), mentions(p.Accepter.Vpc)}
+	for _, side := range []peeringSide{p.Requester, p.Accepter} {
+		if p.Status == peeringActive && side.Scope == p.holder {
+			links = append(links, side.Vpc)
+		}
+	}
+	return links
+}
+
+func (p peering) otherSide(vpcID string) peeringSide {
+	if p.Requester.Vpc == vpcID {
+		return p.Accepter
+	}
+	return p.Requester
+}
+
+var peerings = newKind[peering](types.ResourceTypeVpcPeeringConnection, "pcx", "InvalidVpcPeeringConnectionID.NotFound", "The vpcPeeringConnection ID '%s' does not exist")
+
+func (s peeringSide) objects(c *call) *store.Region { return regionOf(c.Region.World(), s.Scope) }
+
+// accountRegion returns another account's objects in the call's region.
+func accountRegion(c *call, account string) *store.Region {
+	return regionOf(c.Region.World(), store.Scope{Account: account, Region: c.Scope.Region})
+}
+
+func (p *peering) save(c *call) {
+	for _, side := range []peeringSide{p.Requester, p.Accepter} {
+		p.holder = side.Scope
+		peerings.Put(side.objects(c), *p)
+	}
+}
+
+func (p *peering) become(c *call, status types.VpcPeeringConnectionStateReasonCode, message string) {
+	p.Status, p.Message, p.Changed = status, message, c.Now
+	p.save(c)
+}
+
+// feasible reports whether both VPCs exist and can be peered.
+//
+// Documented: A request to peer VPCs with overlapping CIDRs is accepted and then reads `failed`.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func (p peering) feasible(c *call) bool {
+	ours, theirs := cidrsOf(p.Requester.objects(c), p.Requester.Vpc, ipv4, ipv6), cidrsOf(p.Accepter.objects(c), p.Accepter.Vpc, ipv4, ipv6)
+	overlap := slices.ContainsFunc(ours, func(cidr netip.Prefix) bool { return slices.ContainsFunc(theirs, cidr.Overlaps) })
+	return len(ours) > 0 && len(theirs) > 0 && !overlap
+}
+
+const infeasiblePeering = "Failed due to incorrect VPC-ID, Account ID, or overlapping CIDR range"
+
+func createPeering(c *call, in *ec2.CreateVpcPeeringConnectionInput) (*ec2.CreateVpcPeeringConnectionOutput, error) {
+	forgetRetired(c, peerings, func(p peering) time.Time { return p.Changed })
+	peer := store.Scope{Account: firstSet(in.PeerOwnerId, &c.Scope.Account), Region: firstSet(in.PeerRegion, &c.Scope.Region)}
+	p := peering{Requester: peeringSide{Scope: c.Scope, Vpc: *in.VpcId}, Accepter: peeringSide{Scope: peer, Vpc: *in.PeerVpcId}}
+	if err := cmp.Or(vpcs.require(c, p.Requester.Vpc), p.check(c)); err != nil {
+		return nil, err
+	}
+	for _, existing := range peerings.Linked(c.Region, mentions(p.Requester.Vpc)) {
+		if other := existing.otherSide(p.Requester.Vpc); other.Vpc == p.Accepter.Vpc && other.Scope == peer {
+			c.Assume("Asking to peer two VPCs that are already peered returns the existing connection.")
+			return &ec2.CreateVpcPeeringConnectionOutput{VpcPeeringConnection: new(viewPeering(c, existing))}, nil
+		}
+	}
+	p.ID = peerings.newID(c)
+	if err := peerings.create(c, p, in.TagSpecifications); err != nil {
+		return nil, err
+	}
+	if p.feasible(c) {
+		p.become(c, peeringPending, "Pending Acceptance by "+peer.Account)
+	} else {
+		p.become(c, peeringFailed, infeasiblePeering)
+	}
+	p.Status, p.Message = types.VpcPeeringConnectionStateReasonCodeInitiatingRequest, "Initiating Request to "+peer.Account
+	return &ec2.CreateVpcPeeringConnectionOutput{VpcPeeringConnection: new(viewPeering(c, p))}, nil
+}
+
+func (p peering) check(c *call) error {
+	switch _, known := regions[p.Accepter.Region]; {
+	case !known || service.PartitionOf(p.Accepter.Region) != c.Partition():
+		return invalidParameter("peerRegion", p.Accepter.Region, "Unknown region.")
+	case !service.IsAccountID(p.Accepter.Account):
+		return invalidParameter("peerOwnerId", p.Accepter.Account, "An account id has 12 digits.")
+	case p.Accepter.Vpc == p.Requester.Vpc:
+		return invalidValue("A VPC cannot be peered with itself")
+	}
+	return nil
+}
+
+// Documented: Only the accepter's account and region can accept or reject a request, and only while it is
+// pending.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func pendingPeering(c *call, id, verb, next string) (peering, error) {
+	p, err := peerings.get(c, id)
+	switch {
+	case err != nil:
+	case p.Accepter.Scope != c.Scope:
+		err = query.Errorf("OperationNotPermitted", "User %s cannot %s peering %s in %s", c.Scope.Account, verb, id, c.Scope.Region)
+	case p.Status != peeringPending:
+		err = p.invalidTransition(next)
+	}
+	return p, err
+}
+
+func (p peering) invalidTransition(next string) error {
+	return query.Errorf("InvalidStateTransition", "Invalid state transition for %s, attempted to transition from %s to %s", p.ID, p.Status, next)
+}
+
+func acceptPeering(c *call, in *ec2.AcceptVpcPeeringConnectionInput) (*ec2.AcceptVpcPeeringConnectionOutput, error) {
+	p, err := pendingPeering(c, *in.VpcPeeringConnectionId, "accept", "provisioning")
+	if err != nil {
+		return nil, err
+	}
+	if p.feasible(c) {
+		p.become(c, peeringActive, "Active")
+	} else {
+		p.become(c, peeringFailed, infeasiblePeering)
+	}
+	view := viewPeering(c, p)
+	view.Status = &types.VpcPeeringConnectionStateReason{Code: types.VpcPeeringConnectionStateReasonCodeProvisioning, Message: new("Provisioning")}
+	return &ec2.AcceptVpcPeeringConnectionOutput{VpcPeeringConnection: &view}, nil
+}
+
+func rejectPeering(c *call, in *ec2.RejectVpcPeeringConnectionInput) (*ec2.RejectVpcPeeringConnectionOutput, error) {
+	p, err := pendingPeering(c, *in.VpcPeeringConnectionId, "reject", "rejected")
+	if err != nil {
+		return nil, err
+	}
+	p.become(c, types.VpcPeeringConnectionStateReasonCodeRejected, "Rejected by "+c.Scope.Account)
+	return &ec2.RejectVpcPeeringConnectionOutput{Return: new(true)}, nil
+}
+
+// Documented: A failed or rejected peering connection cannot be deleted.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func deletePeering(c *call, in *ec2.DeleteVpcPeeringConnectionInput) (*ec2.DeleteVpcPeeringConnectionOutput, error) {
+	p, err := peerings.get(c, *in.VpcPeeringConnectionId)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.live():
+		p.become(c, types.VpcPeeringConnectionStateReasonCodeDeleted, "Deleted by "+c.Scope.Account)
+	case p.Status != types.VpcPeeringConnectionStateReasonCodeDeleted:
+		return nil, p.invalidTransition("deleting")
+	}
+	return &ec2.DeleteVpcPeeringConnectionOutput{Return: new(true)}, nil
+}
+
+// Documented: Each side of a peering connection sets its own options, from its own account and region.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func modifyPeeringOptions(c *call, in *ec2.ModifyVpcPeeringConnectionOptionsInput) (*ec2.ModifyVpcPeeringConnectionOptionsOutput, error) {
+	p, err := peerings.get(c, *in.VpcPeeringConnectionId)
+	if err != nil {
+		return nil, err
+	}
+	if p.Status != peeringActive {
+		return nil, query.Errorf("OperationNotPermitted", "Peering %s is not active. Peering options can be added only to active peerings.", p.ID)
+	}
+	requester, requesterErr := p.Requester.setOptions(c, in.RequesterPeeringConnectionOptions)
+	accepter, accepterErr := p.Accepter.setOptions(c, in.AccepterPeeringConnectionOptions)
+	p.save(c)
+	out := &ec2.ModifyVpcPeeringConnectionOptionsOutput{RequesterPeeringConnectionOptions: requester, AccepterPeeringConnectionOptions: accepter}
+	return out, cmp.Or(requesterErr, accepterErr)
+}
+
+func (s *peeringSide) setOptions(c *call, options *types.PeeringConnectionOptionsRequest) (*types.PeeringConnectionOptions, error) {
+	if options == nil {
+		return nil, nil
+	}
+	if s.Scope != c.Scope {
+		return nil, query.Errorf("OperationNotPermitted", "The peering options of %s can be modified only by account %s in %s", s.Vpc, s.Account, s.Region)
+	}
+	s.RemoteDNS = *cmp.Or(options.AllowDnsResolutionFromRemoteVpc, &s.RemoteDNS)
+	return &types.PeeringConnectionOptions{AllowDnsResolutionFromRemoteVpc: new(s.RemoteDNS)}, nil
+}
+
+var peeringListing = listing[peering, types.VpcPeeringConnection]{
+	kind: peerings, view: viewPeering,
+	filters: filterSet{
+		"status-code": "Status.Code", "status-message": "Status.Message", "vpc-peering-connection-id": "VpcPeeringConnectionId",
+		"expiration-time": "", "tag": "Tags",
+
+		"accepter-vpc-info.cidr-block":  "AccepterVpcInfo.CidrBlock",
+		"accepter-vpc-info.owner-id":    "AccepterVpcInfo.OwnerId",
+		"accepter-vpc-info.vpc-id":      "AccepterVpcInfo.VpcId",
+		"requester-vpc-info.cidr-block": "RequesterVpcInfo.CidrBlock",
+		"requester-vpc-info.owner-id":   "RequesterVpcInfo.OwnerId",
+		"requester-vpc-info.vpc-id":     "RequesterVpcInfo.VpcId",
+	},
+}
+
+func describePeerings(c *call, in *ec2.DescribeVpcPeeringConnectionsInput) (*ec2.DescribeVpcPeeringConnectionsOutput, error) {
+	views, next, err := peeringListing.describe(c, selection{in.VpcPeeringConnectionIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeVpcPeeringConnectionsOutput{VpcPeeringConnections: views, NextToken: next}, err
+}
+
+// Documented: The accepter's CIDRs are shown only while a peering connection is active.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func viewPeering(c *call, p peering) types.VpcPeeringConnection {
+	return types.VpcPeeringConnection{
+		VpcPeeringConnectionId: &p.ID, Status: &types.VpcPeeringConnectionStateReason{Code: p.Status, Message: &p.Message}, Tags: tagListOf(c, p.ID),
+		RequesterVpcInfo: viewPeeringSide(c, p.Requester, true), AccepterVpcInfo: viewPeeringSide(c, p.Accepter, p.Status == peeringActive),
+	}
+}
+
+func viewPeeringSide(c *call, s peeringSide, detailed bool) *types.VpcPeeringConnectionVpcInfo {
+	view := &types.VpcPeeringConnectionVpcInfo{VpcId: &s.Vpc, OwnerId: &s.Account, Region: &s.Region}
+	v, exists := vpcs.Get(s.objects(c), s.Vpc)
+	if !detailed || !exists {
+		return view
+	}
+	view.CidrBlock = cidrText(v.CIDR, ipv4)
+	for _, cidr := range cidrsOf(s.objects(c), s.Vpc, ipv4, ipv6) {
+		if familyOf(cidr) == ipv4 {
+			view.CidrBlockSet = append(view.CidrBlockSet, types.CidrBlock{CidrBlock: new(cidr.String())})
+		} else {
+			view.Ipv6CidrBlockSet = append(view.Ipv6CidrBlockSet, types.Ipv6CidrBlock{Ipv6CidrBlock: new(cidr.String())})
+		}
+	}
+	view.PeeringOptions = &types.VpcPeeringConnectionOptionsDescription{
+		AllowDnsResolutionFromRemoteVpc: &s.RemoteDNS, AllowEgressFromLocalClassicLinkToRemoteVpc: new(false), AllowEgressFromLocalVpcToRemoteClassicLink: new(false),
+	}
+	return view
+}

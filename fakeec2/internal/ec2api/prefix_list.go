@@ -1,0 +1,365 @@
+package ec2api
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+var prefixListResource = service.Resource{
+	Title: "Managed prefix lists",
+	Actions: []service.Action{
+		action(createPrefixList, "PrefixListName! AddressFamily! MaxEntries! Entries(Cidr! Description)"+tagParams),
+		action(modifyPrefixList, "PrefixListId! PrefixListName MaxEntries CurrentVersion AddEntries(Cidr! Description) RemoveEntries(Cidr!)"),
+		action(restorePrefixList, "PrefixListId! CurrentVersion! PreviousVersion!"),
+		action(deletePrefixList, "PrefixListId!"),
+		action(describePrefixLists, "PrefixListIds"+listParams, prefixListListing.filters.names()...),
+		action(getPrefixListEntries, "PrefixListId! TargetVersion"+pageParams),
+	},
+	Quotas:        []service.Quota{prefixListsPerRegion},
+	Terraform:     []string{"aws_ec2_managed_prefix_list", "aws_ec2_managed_prefix_list_entry"},
+	TerraformData: []string{"aws_ec2_managed_prefix_list", "aws_ec2_managed_prefix_lists"},
+}
+
+// Documented: A region holds 100 prefix lists, each of up to 1,000 entries and 1,000 versions. One call adds or
+// removes up to 100 entries.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/amazon-vpc-limits.md
+// https://github.com/awsdocs/aws-cloudformation-user-guide/pull/1003
+var prefixListsPerRegion = service.Quota{
+	Name: "prefix-lists-per-region", Default: 100, Code: "PrefixListLimitExceeded", Message: "The maximum number of prefix lists has been reached.",
+}
+
+const (
+	maxListSize       = 1000
+	maxListVersions   = 1000
+	maxEntriesPerCall = 100
+)
+
+type prefixList struct {
+	ID, Name string
+	Family   family
+	// Size is what the list costs a rule or a route: its MaxEntries, or the weight of one that AWS manages.
+	//
+	// Recorded: A prefix list counts against a group's quota as its MaxEntries, not as its entries.
+	// https://github.com/aws/res/issues/27
+	Size         int32
+	Version      int64
+	State        types.PrefixListState
+	StateMessage string
+	AWS, Gateway bool // managed by AWS, and for a service with gateway endpoints
+}
+
+func (l prefixList) Key() string { return l.ID }
+
+func (l prefixList) Links() []string {
+	if l.AWS {
+		return []string{isDefault, mentions(l.Name)}
+	}
+	return nil
+}
+
+// Recorded: An unknown or deleted prefix list is InvalidPrefixListID.NotFound.
+// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_op_contract_modify_managed_prefix_list.py
+var prefixLists = newKind[prefixList](types.ResourceTypePrefixList, "pl", "InvalidPrefixListID.NotFound", "The prefix list (%s) does not exist.").
+	checkedBy(checkPrefixListID)
+
+func checkPrefixListID(id string) error {
+	if !isID(id, "pl") {
+		return query.Errorf("InvalidPrefixListId.Malformed", "The prefix list ID '%s' is malformed", id)
+	}
+	return nil
+}
+
+// listVersion is the entries of a prefix list at one version: descriptions by CIDR.
+type listVersion struct {
+	List    string
+	Version int64
+	Entries map[string]string
+}
+
+func (v listVersion) Key() string     { return fmt.Sprint(v.List, " ", v.Version) }
+func (v listVersion) Links() []string { return []string{partOf(v.List)} }
+
+const listVersions = store.Table[listVersion]("prefix-list-version")
+
+func entriesAt(c *call, l prefixList, version int64) (map[string]string, error) {
+	v, ok := listVersions.Get(c.Region, listVersion{List: l.ID, Version: version}.Key())
+	if !ok {
+		return nil, invalidValue("The prefix list (%s) has no version %d.", l.ID, version)
+	}
+	return v.Entries, nil
+}
+
+// saveEntries stores the entries as the list's next version.
+func saveEntries(c *call, l *prefixList, entries map[string]string) error {
+	// Recorded: More entries than MaxEntries is PrefixListMaxEntriesExceeded.
+	// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_managed_prefix_list_lifecycle.py
+	if len(entries) > int(l.Size) {
+		return query.Errorf("PrefixListMaxEntriesExceeded", "You've reached the maximum number of entries for the prefix list. "+
+			"This modification saves (%d) entries and the maximum number of entries for this prefix list is (%d).", len(entries), l.Size)
+	}
+	l.Version++
+	prefixLists.Put(c.Region, *l)
+	listVersions.Put(c.Region, listVersion{l.ID, l.Version, entries})
+	listVersions.Delete(c.Region, listVersion{List: l.ID, Version: l.Version - maxListVersions}.Key())
+	return nil
+}
+
+// Documented: A prefix list's name need not be unique, holds 255 characters and may not start with
+// `com.amazonaws`.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func (l prefixList) check() error {
+	switch {
+	case l.Name == "" || len(l.Name) > 255:
+		return invalidValue("The prefix list name must have between 1 and 255 characters.")
+	case strings.HasPrefix(l.Name, "com.amazonaws"):
+		return invalidValue("The prefix list name cannot begin with (com.amazonaws).")
+	case l.Family != ipv4 && l.Family != ipv6:
+		return invalidParameter("addressFamily", l.Family, "Valid values are IPv4 and IPv6.")
+	case l.Size < 1 || l.Size > maxListSize:
+		return invalidParameter("maxEntries", l.Size, "The value must be between 1 and 1000.")
+	}
+	return nil
+}
+
+// Recorded: A new prefix list settles at `create-complete`, version 1.
+// https://github.com/localstack/localstack/blob/8b9a79f05846835cf4dff63ab7eefdde9df83783/tests/aws/services/cloudformation/resources/test_ec2.snapshot.json
+// https://github.com/getmoto/moto/blob/0af643a5dbfc98797f08ee64f5be3ef8002d56ff/tests/test_ec2/test_prefix_lists.py
+func createPrefixList(c *call, in *ec2.CreateManagedPrefixListInput) (*ec2.CreateManagedPrefixListOutput, error) {
+	l := prefixList{
+		ID: prefixLists.newID(c), Name: *in.PrefixListName, Family: family(*in.AddressFamily), Size: *in.MaxEntries,
+		State: types.PrefixListStateCreateComplete,
+	}
+	if err := cmp.Or(l.check(), prefixLists.create(c, l, in.TagSpecifications)); err != nil {
+		return nil, err
+	}
+	own := prefixLists.Count(c.Region, store.Everything) - prefixLists.Count(c.Region, isDefault)
+	if err := cmp.Or(c.Within(prefixListsPerRegion, own), changeEntries(c, &l, nil, in.Entries, nil)); err != nil {
+		return nil, err
+	}
+	return &ec2.CreateManagedPrefixListOutput{PrefixList: viewChangingList(c, l, types.PrefixListStateCreateInProgress)}, nil
+}
+
+func entryCIDR(c *call, l *prefixList, text string) (string, error) {
+	cidr, err := netip.ParsePrefix(text)
+	switch {
+	case err != nil:
+		return "", invalidValue("(%s) is not a valid CIDR.", text)
+	case familyOf(cidr) != l.Family:
+		// Recorded: An entry of the other IP family is InvalidParameterCombination.
+		// https://github.com/aws/aws-emulator-evaluation-suite/blob/abd08117ad242c3e244125df9d525c41eb6f7d91/behavioral/ec2/check_create_managed_prefix_list_address_family_cidr_mismatch_rejected.py
+		return "", invalidCombination("An (%s) prefix list cannot contain an (%s) CIDR.", l.Family, text)
+	case cidr.Masked().String() != text:
+		c.Assume("A prefix list masks and rewrites its CIDRs as a security group does.")
+	}
+	return cidr.Masked().String(), nil
+}
+
+func changeEntries(c *call, l *prefixList, current map[string]string, add []types.AddPrefixListEntry, remove []types.RemovePrefixListEntry) error {
+	if max(len(add), len(remove)) > maxEntriesPerCall {
+		return invalidValue("A request can add or remove at most %d prefix list entries.", maxEntriesPerCall)
+	}
+	entries, added := map[string]string{}, map[string]bool{}
+	maps.Copy(entries, current)
+	for _, entry := range add {
+		cidr, err := entryCIDR(c, l, *entry.Cidr)
+		if err != nil {
+			return err
+		}
+		if utf8.RuneCountInString(aws.ToString(entry.Description)) > 255 {
+			return invalidValue("The description of (%s) is longer than 255 characters.", cidr)
+		}
+		if _, present := entries[cidr]; present {
+			c.Assume("Adding a CIDR that a prefix list already holds replaces its description.")
+		}
+		entries[cidr], added[cidr] = aws.ToString(entry.Description), true
+	}
+	for _, entry := range remove {
+		cidr, err := entryCIDR(c, l, *entry.Cidr)
+		if err != nil {
+			return err
+		}
+		// Assumed: One call cannot both add and remove a CIDR, so changing a description that way takes two versions.
+		// https://github.com/hashicorp/terraform-provider-aws/blob/007fe432912e7ece32bf9ff5a3faa1c52ffdcc87/internal/service/ec2/vpc_managed_prefix_list.go
+		if added[cidr] {
+			return invalidValue("Request cannot contain Cidr %s in both AddPrefixListEntries and RemovePrefixListEntries", cidr)
+		}
+		if _, present := current[cidr]; !present {
+			c.Assume("Removing a CIDR that a prefix list does not hold is InvalidPrefixListModification.")
+			return query.Errorf("InvalidPrefixListModification", "The prefix list (%s) does not contain the CIDR (%s).", l.ID, cidr)
+		}
+		delete(entries, cidr)
+	}
+	return saveEntries(c, l, entries)
+}
+
+// ownList returns a list that the account may change, if it is at the version expected.
+func ownList(c *call, id string, expected *int64) (prefixList, error) {
+	l, ok := prefixLists.Get(c.Region, id)
+	switch {
+	case !ok:
+		return l, cmp.Or(checkPrefixListID(id), query.Errorf(prefixLists.notFound.Code, "Prefix List %s not found.", id))
+	case l.AWS:
+		// Documented: A prefix list that AWS manages cannot be modified or deleted.
+		// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/managed-prefix-lists.md
+		return l, query.Errorf("UnsupportedOperation", "The action is not supported for an AWS-managed prefix list.")
+	case expected != nil && *expected != l.Version:
+		// Recorded: A stale CurrentVersion is PrefixListVersionMismatch.
+		// https://github.com/hashicorp/terraform-provider-aws/issues/43528
+		return l, query.Errorf("PrefixListVersionMismatch", "The prefix list has the incorrect version number.")
+	}
+	return l, nil
+}
+
+// Recorded: Changing entries raises the version by one, but the answer to the call still shows the old version.
+// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_op_contract_modify_managed_prefix_list.py
+//
+// Documented: Renaming a prefix list keeps its version.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func modifyPrefixList(c *call, in *ec2.ModifyManagedPrefixListInput) (*ec2.ModifyManagedPrefixListOutput, error) {
+	before, err := ownList(c, *in.PrefixListId, in.CurrentVersion)
+	if err != nil {
+		return nil, err
+	}
+	l := before
+	l.Name, l.Size = *cmp.Or(in.PrefixListName, &l.Name), *cmp.Or(in.MaxEntries, &l.Size)
+	l.State, l.StateMessage = types.PrefixListStateModifyComplete, ""
+	answer := viewChangingList(c, l, types.PrefixListStateModifyInProgress)
+	current, err := entriesAt(c, l, l.Version)
+	if err := cmp.Or(err, l.check()); err != nil {
+		return nil, err
+	}
+	prefixLists.Put(c.Region, l)
+	switch edits := len(in.AddEntries)+len(in.RemoveEntries) > 0; {
+	case edits && in.MaxEntries != nil:
+		// Recorded: Entries and MaxEntries cannot change in one call.
+		// https://github.com/hashicorp/terraform-provider-aws/issues/26034
+		// https://github.com/aws-cloudformation/cloudformation-coverage-roadmap/issues/2377
+		err = invalidCombination("You cannot modify the entries and the maximum number of entries for the prefix list in the same request.")
+	case edits && in.CurrentVersion == nil:
+		c.Assume("Changing a prefix list's entries requires CurrentVersion.")
+		err = query.Missing("currentVersion")
+	case edits:
+		err = changeEntries(c, &l, current, in.AddEntries, in.RemoveEntries)
+	case len(current) > int(l.Size):
+		err = invalidValue("The maximum number of entries (%d) cannot be less than the current number of entries (%d).", l.Size, len(current))
+	case l.Size != before.Size:
+		c.Assume("Resizing a prefix list keeps its version.")
+		undoBlockedResize(c, l, before.Size)
+	}
+	return &ec2.ModifyManagedPrefixListOutput{PrefixList: answer}, err
+}
+
+// Documented: A resize that a referring group or route table cannot hold fails later, naming up to ten of them,
+// and the old size returns.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/working-with-managed-prefix-lists.md
+func undoBlockedResize(c *call, l prefixList, oldSize int32) {
+	var blocked []string
+	for _, r := range rules.Linked(c.Region, l.ID) {
+		if checkRuleQuota(c, r.Group, r.Egress) != nil {
+			blocked = append(blocked, r.Group)
+		}
+	}
+	for _, r := range routes.Linked(c.Region, l.ID) {
+		if checkRouteQuota(c, r.Table) != nil {
+			blocked = append(blocked, r.Table)
+		}
+	}
+	if blocked = edited(blocked, nil, nil); len(blocked) > 0 && l.Size > oldSize {
+		l.StateMessage = fmt.Sprintf("Unable to modify maximum entries from (%d) to (%d). The following VPC resources do not support the new size: %s",
+			oldSize, l.Size, strings.Join(blocked[:min(len(blocked), 10)], ", "))
+		l.Size, l.State = oldSize, types.PrefixListStateModifyFailed
+		prefixLists.Put(c.Region, l)
+	}
+}
+
+// Documented: Restoring a version of a prefix list makes a new version.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func restorePrefixList(c *call, in *ec2.RestoreManagedPrefixListVersionInput) (*ec2.RestoreManagedPrefixListVersionOutput, error) {
+	l, err := ownList(c, *in.PrefixListId, in.CurrentVersion)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := entriesAt(c, l, *in.PreviousVersion)
+	if err != nil {
+		return nil, err
+	}
+	l.State, l.StateMessage = types.PrefixListStateRestoreComplete, ""
+	answer := viewChangingList(c, l, types.PrefixListStateRestoreInProgress)
+	return &ec2.RestoreManagedPrefixListVersionOutput{PrefixList: answer}, saveEntries(c, &l, entries)
+}
+
+func deletePrefixList(c *call, in *ec2.DeleteManagedPrefixListInput) (*ec2.DeleteManagedPrefixListOutput, error) {
+	l, err := ownList(c, *in.PrefixListId, nil)
+	if err != nil {
+		return nil, err
+	}
+	if c.Region.Referenced(l.ID) {
+		c.Assume("Deleting a prefix list that is in use is DependencyViolation.")
+	}
+	answer := viewChangingList(c, l, types.PrefixListStateDeleteInProgress)
+	deleteLinked(c, listVersions, partOf(l.ID))
+	return &ec2.DeleteManagedPrefixListOutput{PrefixList: answer}, prefixLists.removeUnused(c, "prefix list", l.ID)
+}
+
+var prefixListListing = listing[prefixList, types.ManagedPrefixList]{
+	kind: prefixLists, view: viewPrefixList, paging: paging{least: 1, most: 100},
+	filters: filterSet{"owner-id": "OwnerId", "prefix-list-id": "PrefixListId", "prefix-list-name": "PrefixListName", "tag": "Tags"},
+}
+
+func describePrefixLists(c *call, in *ec2.DescribeManagedPrefixListsInput) (*ec2.DescribeManagedPrefixListsOutput, error) {
+	views, next, err := prefixListListing.describe(c, selection{in.PrefixListIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeManagedPrefixListsOutput{PrefixLists: views, NextToken: next}, err
+}
+
+func viewPrefixList(c *call, l prefixList) types.ManagedPrefixList {
+	view := types.ManagedPrefixList{
+		PrefixListId: &l.ID, PrefixListName: &l.Name, PrefixListArn: prefixLists.arn(c, l.ID), OwnerId: &c.Scope.Account, Tags: tagListOf(c, l.ID),
+		AddressFamily: new(string(l.Family)), MaxEntries: &l.Size, Version: &l.Version, State: l.State, StateMessage: optional(l.StateMessage),
+	}
+	if l.AWS {
+		// Recorded: AWS's own prefix lists are listed beside the account's, owned by `AWS`, with no MaxEntries or
+		// Version.
+		// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_prefix_list_entry
+		view.OwnerId, view.MaxEntries, view.Version = new("AWS"), nil, nil
+		view.PrefixListArn = new(strings.Replace(*view.PrefixListArn, c.Scope.Account, "aws", 1))
+	}
+	return view
+}
+
+func viewChangingList(c *call, l prefixList, state types.PrefixListState) *types.ManagedPrefixList {
+	l.State = state
+	return new(viewPrefixList(c, l))
+}
+
+// Assumed: A prefix list's entries come back in no fixed order.
+func getPrefixListEntries(c *call, in *ec2.GetManagedPrefixListEntriesInput) (*ec2.GetManagedPrefixListEntriesOutput, error) {
+	l, err := prefixLists.get(c, *in.PrefixListId)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := entriesAt(c, l, *cmp.Or(in.TargetVersion, &l.Version))
+	if err != nil {
+		return nil, err
+	}
+	views, next, err := page(paging{least: 1, most: 100, alwaysPaged: true}, selection{maxResults: in.MaxResults, nextToken: in.NextToken},
+		slices.Collect(maps.Keys(entries)),
+		func(cidr string) string { return strconv.FormatUint(c.Region.Rank(cidr), 16) },
+		func(cidr string) (types.PrefixListEntry, bool) {
+			return types.PrefixListEntry{Cidr: &cidr, Description: optional(entries[cidr])}, true
+		})
+	return &ec2.GetManagedPrefixListEntriesOutput{Entries: views, NextToken: next}, err
+}

@@ -1,0 +1,234 @@
+package ec2api
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+var routeTableResource = service.Resource{
+	Title: "Route tables",
+	Actions: []service.Action{
+		action(createRouteTable, "VpcId!"+tagParams),
+		action(deleteRouteTable, "RouteTableId!"),
+		action(describeRouteTables, "RouteTableIds"+listParams, routeTableListing.filters.names()...),
+		action(associateRouteTable, "RouteTableId! SubnetId GatewayId"),
+		action(disassociateRouteTable, "AssociationId!"),
+		action(replaceRouteTableAssociation, "AssociationId! RouteTableId!"),
+	},
+	Quotas:        []service.Quota{routeTablesPerVpc},
+	Terraform:     []string{"aws_route_table", "aws_default_route_table", "aws_route_table_association", "aws_main_route_table_association"},
+	TerraformData: []string{"aws_route_table", "aws_route_tables"},
+}
+
+// Documented: A VPC holds 200 route tables.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/amazon-vpc-limits.md
+var routeTablesPerVpc = service.Quota{
+	Name: "route-tables-per-vpc", Default: 200, Code: "RouteTableLimitExceeded", Message: "The maximum number of route tables has been reached.",
+}
+
+type routeTable struct {
+	ID, Vpc string
+}
+
+func (t routeTable) Key() string     { return t.ID }
+func (t routeTable) Links() []string { return []string{t.Vpc} }
+
+var routeTables = newKind[routeTable](types.ResourceTypeRouteTable, "rtb", "InvalidRouteTableID.NotFound", "The routeTable ID '%s' does not exist")
+
+// tableAssociation makes a table route for a subnet or a gateway, or be the main table of a VPC.
+type tableAssociation struct {
+	ID, Table, For string
+}
+
+func (a tableAssociation) Key() string     { return a.ID }
+func (a tableAssociation) Links() []string { return []string{a.Table, partOf(a.For)} }
+func (a tableAssociation) isMain() bool    { return prefixOf(a.For) == "vpc" }
+
+const tableAssociations = store.Table[tableAssociation]("route-table-association")
+
+func associateTable(c *call, tableID, subject string) tableAssociation {
+	a := tableAssociation{c.Region.NewID("rtbassoc"), tableID, subject}
+	tableAssociations.Put(c.Region, a)
+	return a
+}
+
+func mainAssociationOf(c *call, vpcID string) tableAssociation {
+	a, _ := tableAssociations.First(c.Region, partOf(vpcID))
+	return a
+}
+
+func addMainRouteTable(c *call, vpcID string) {
+	t := routeTable{routeTables.newID(c), vpcID}
+	routeTables.Put(c.Region, t)
+	addLocalRoutes(c, t)
+	associateTable(c, t.ID, vpcID)
+}
+
+func removeMainRouteTable(c *call, vpcID string) {
+	a := mainAssociationOf(c, vpcID)
+	tableAssociations.Delete(c.Region, a.ID)
+	deleteLinked(c, routes, partOf(a.Table))
+	routeTables.remove(c, a.Table)
+}
+
+// Recorded: A new route table has a `local` route for each block of its VPC, IPv6 included.
+// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_route_table_routes_read_back_with_origin_and_state_beside_the_local_routes.py
+func addLocalRoutes(c *call, t routeTable) {
+	for _, cidr := range cidrsOf(c.Region, t.Vpc, ipv4, ipv6) {
+		addLocalRoute(c, t.ID, cidr)
+	}
+}
+
+func createRouteTable(c *call, in *ec2.CreateRouteTableInput) (*ec2.CreateRouteTableOutput, error) {
+	t := routeTable{routeTables.newID(c), *in.VpcId}
+	err := cmp.Or(vpcs.require(c, t.Vpc), routeTables.create(c, t, in.TagSpecifications), c.Within(routeTablesPerVpc, routeTables.Count(c.Region, t.Vpc)))
+	if err != nil {
+		return nil, err
+	}
+	addLocalRoutes(c, t)
+	return &ec2.CreateRouteTableOutput{RouteTable: new(viewRouteTable(c, t)), ClientToken: in.ClientToken}, nil
+}
+
+// Recorded: A route table with associations, the main one included, cannot be deleted: DependencyViolation.
+// https://github.com/hashicorp/terraform-provider-aws/issues/73
+func deleteRouteTable(c *call, in *ec2.DeleteRouteTableInput) (*ec2.DeleteRouteTableOutput, error) {
+	deleteLinked(c, routes, partOf(*in.RouteTableId))
+	return &ec2.DeleteRouteTableOutput{}, routeTables.removeUnused(c, "routeTable", *in.RouteTableId)
+}
+
+var tableAssociated = &types.RouteTableAssociationState{State: types.RouteTableAssociationStateCodeAssociated}
+
+func associateRouteTable(c *call, in *ec2.AssociateRouteTableInput) (*ec2.AssociateRouteTableOutput, error) {
+	t, err := routeTables.get(c, *in.RouteTableId)
+	if err != nil {
+		return nil, err
+	}
+	switch countSet(in.SubnetId, in.GatewayId) {
+	case 0:
+		err = query.Missing("subnetId or gatewayId")
+	case 2:
+		err = invalidCombination("The parameter subnetId cannot be used with the parameter gatewayId")
+	case countSet(in.SubnetId):
+		err = checkSubnetInVpc(c, *in.SubnetId, t)
+	default:
+		err = checkTarget(c, t, "igw", *in.GatewayId)
+	}
+	if err != nil {
+		return nil, err
+	}
+	subject := firstSet(in.SubnetId, in.GatewayId)
+	a, exists := tableAssociations.First(c.Region, partOf(subject))
+	switch {
+	case !exists:
+		a = associateTable(c, t.ID, subject)
+	case a.Table == t.ID:
+		c.Assume("Associating a subnet with the route table that it already has returns the existing association.")
+	default:
+		// Recorded: Associating a subnet that has another table is Resource.AlreadyAssociated.
+		// https://github.com/hashicorp/terraform-provider-aws/issues/38960
+		return nil, query.Errorf("Resource.AlreadyAssociated", "the specified association for route table %s conflicts with an existing association", t.ID)
+	}
+	return &ec2.AssociateRouteTableOutput{AssociationId: &a.ID, AssociationState: tableAssociated}, nil
+}
+
+// Recorded: A route table cannot be associated with a subnet of another VPC.
+// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_associate_route_table_cross_vpc_rejected.py
+func checkSubnetInVpc(c *call, subnetID string, t routeTable) error {
+	s, err := subnets.get(c, subnetID)
+	if err == nil && s.Vpc != t.Vpc {
+		return differentNetworks("route table", t.ID, "subnet", s.ID)
+	}
+	return err
+}
+
+func disassociateRouteTable(c *call, in *ec2.DisassociateRouteTableInput) (*ec2.DisassociateRouteTableOutput, error) {
+	a, ok := tableAssociations.Get(c.Region, *in.AssociationId)
+	if !ok {
+		return nil, associationNotFound(*in.AssociationId)
+	}
+	if a.isMain() {
+		// Recorded: The main association cannot be removed, only replaced.
+		// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_route_table_local_route_and_main_association_immutable.py
+		return nil, invalidValue("cannot disassociate the main route table association %s", a.ID)
+	}
+	tableAssociations.Delete(c.Region, a.ID)
+	return &ec2.DisassociateRouteTableOutput{}, nil
+}
+
+func replaceRouteTableAssociation(c *call, in *ec2.ReplaceRouteTableAssociationInput) (*ec2.ReplaceRouteTableAssociationOutput, error) {
+	a, ok := tableAssociations.Get(c.Region, *in.AssociationId)
+	if !ok {
+		return nil, associationNotFound(*in.AssociationId)
+	}
+	t, err := routeTables.get(c, *in.RouteTableId)
+	if err != nil {
+		return nil, err
+	}
+	if old, _ := routeTables.Get(c.Region, a.Table); old.Vpc != t.Vpc {
+		return nil, differentNetworks("route table", t.ID, "association", a.ID)
+	}
+	tableAssociations.Delete(c.Region, a.ID)
+	return &ec2.ReplaceRouteTableAssociationOutput{NewAssociationId: new(associateTable(c, t.ID, a.For).ID), AssociationState: tableAssociated}, nil
+}
+
+var routeTableListing = listing[routeTable, types.RouteTable]{
+	kind: routeTables, view: viewRouteTable, indexed: byVpc, paging: paging{most: 100},
+	filters: filterSet{
+		"owner-id": "OwnerId", "route-table-id": "RouteTableId", "vpc-id": "VpcId", "tag": "Tags",
+
+		"association.gateway-id":                 "Associations.GatewayId",
+		"association.main":                       "Associations.Main",
+		"association.route-table-association-id": "Associations.RouteTableAssociationId",
+		"association.route-table-id":             "Associations.RouteTableId",
+		"association.subnet-id":                  "Associations.SubnetId",
+		"route.destination-cidr-block":           "Routes.DestinationCidrBlock",
+		"route.destination-ipv6-cidr-block":      "Routes.DestinationIpv6CidrBlock",
+		"route.destination-prefix-list-id":       "Routes.DestinationPrefixListId",
+		"route.egress-only-internet-gateway-id":  "Routes.EgressOnlyInternetGatewayId",
+		"route.gateway-id":                       "Routes.GatewayId",
+		"route.instance-id":                      "Routes.InstanceId",
+		"route.nat-gateway-id":                   "Routes.NatGatewayId",
+		"route.origin":                           "Routes.Origin",
+		"route.state":                            "Routes.State",
+		"route.transit-gateway-id":               "Routes.TransitGatewayId",
+		"route.vpc-peering-connection-id":        "Routes.VpcPeeringConnectionId",
+	},
+}
+
+func describeRouteTables(c *call, in *ec2.DescribeRouteTablesInput) (*ec2.DescribeRouteTablesOutput, error) {
+	views, next, err := routeTableListing.describe(c, selection{in.RouteTableIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeRouteTablesOutput{RouteTables: views, NextToken: next}, err
+}
+
+// Recorded: The main table has an association with Main and no subnet. Subnets that use it implicitly are not
+// listed.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
+func viewRouteTable(c *call, t routeTable) types.RouteTable {
+	associations := tableAssociations.Linked(c.Region, t.ID)
+	scramble(c, associations, tableAssociation.Key)
+	return types.RouteTable{
+		RouteTableId: &t.ID, VpcId: &t.Vpc, OwnerId: &c.Scope.Account, Tags: tagListOf(c, t.ID),
+		Routes: viewRoutes(c, t), PropagatingVgws: []types.PropagatingVgw{},
+		Associations: mapAll(associations, func(a tableAssociation) types.RouteTableAssociation {
+			return types.RouteTableAssociation{
+				RouteTableAssociationId: &a.ID, RouteTableId: &t.ID, Main: new(a.isMain()), AssociationState: tableAssociated,
+				SubnetId: idIf(a.For, "subnet"), GatewayId: idIf(a.For, "igw"),
+			}
+		}),
+	}
+}
+
+// idIf leaves an id out of a response unless it has one of the prefixes.
+func idIf(id string, prefixes ...string) *string {
+	if !slices.Contains(prefixes, prefixOf(id)) {
+		return nil
+	}
+	return &id
+}

@@ -1,0 +1,117 @@
+package ec2api
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+)
+
+// targetKind is a type of object that a route can lead to.
+type targetKind struct {
+	noun, notFoundCode string
+	state              func(c *call, id string) targetState
+}
+
+type targetState struct {
+	exists, forwards bool
+	vpcs             []string
+}
+
+// targetKinds is keyed by the prefix of the id.
+var targetKinds = map[string]targetKind{
+	"igw": {"gateway", "InvalidGatewayID.NotFound", func(c *call, id string) targetState {
+		g, ok := internetGateways.Get(c.Region, id)
+		return targetState{ok, ok, []string{g.Vpc}}
+	}},
+	"eigw": {"gateway", "InvalidGatewayID.NotFound", func(c *call, id string) targetState {
+		g, ok := egressGateways.Get(c.Region, id)
+		return targetState{ok, ok, []string{g.Vpc}}
+	}},
+	"nat": {"natGateway", "InvalidNatGatewayID.NotFound", func(c *call, id string) targetState {
+		g, _ := natGateways.Get(c.Region, id)
+		return targetState{g.available(), g.available(), []string{g.Vpc}}
+	}},
+	"eni": {"networkInterface", "InvalidNetworkInterfaceID.NotFound", func(c *call, id string) targetState {
+		n, ok := interfaces.Get(c.Region, id)
+		return targetState{ok, n.Manager != "", []string{n.Vpc}}
+	}},
+	"pcx": {"vpcPeeringConnection", "InvalidVpcPeeringConnectionID.NotFound", func(c *call, id string) targetState {
+		p, _ := peerings.Get(c.Region, id)
+		return targetState{p.live(), p.Status == peeringActive, []string{p.Requester.Vpc, p.Accepter.Vpc}}
+	}},
+}
+
+// checkTarget checks that id is an object of the kind with this prefix, in the table's VPC.
+func checkTarget(c *call, t routeTable, prefix, id string) error {
+	kind := targetKinds[prefix]
+	switch state := kind.state(c, id); {
+	case !state.exists:
+		return query.Errorf(kind.notFoundCode, "The %s ID '%s' does not exist", kind.noun, id)
+	case !slices.Contains(state.vpcs, t.Vpc):
+		// Recorded: A gateway of another VPC "belongs to a different network".
+		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/internet_gateways.json
+		return differentNetworks("route table", t.ID, "network gateway", id)
+	}
+	return nil
+}
+
+// requestedTarget is the target fields of CreateRoute and ReplaceRoute.
+type requestedTarget struct {
+	gateway, nat, egressOnly, networkInterface, peering *string
+}
+
+// resolve returns the id of the one target, if a route to d may have it.
+func (req requestedTarget) resolve(c *call, t routeTable, d destination) (string, error) {
+	fields := []*string{req.gateway, req.nat, req.egressOnly, req.networkInterface, req.peering}
+	// Recorded: A route needs exactly one target.
+	// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/internet_gateways.json
+	const exactlyOne = "The request must contain exactly one of gatewayId, localGatewayId, carrierGatewayId, natGatewayId, networkInterfaceId, " +
+		"vpcPeeringConnectionId, egressOnlyInternetGatewayId, transitGatewayId, vpcEndpointId, coreNetworkArn or instanceId"
+	if given := countSet(fields...); given == 0 {
+		return "", query.Errorf("MissingParameter", exactlyOne)
+	} else if given > 1 {
+		return "", invalidCombination(exactlyOne)
+	}
+	id := firstSet(fields...)
+	prefix := []string{"igw", "nat", "eigw", "eni", "pcx"}[slices.IndexFunc(fields, func(f *string) bool { return countSet(f) == 1 })]
+	if prefix == "igw" {
+		switch prefixOf(id) {
+		case "nat":
+			// Recorded: A NAT gateway sent as GatewayId is accepted, and comes back as NatGatewayId.
+			// https://github.com/hashicorp/terraform/issues/8035
+			// https://github.com/hashicorp/terraform-provider-aws/issues/19373
+			prefix = "nat"
+		case "eigw", "eni", "pcx":
+			c.Assume("GatewayId accepts the id of any kind of target, which then comes back in its own field.")
+			prefix = prefixOf(id)
+		case "vgw", "vpce", "tgw":
+			return "", query.Unsupported("to %s- targets", prefixOf(id))
+		}
+	}
+	return id, cmp.Or(checkTarget(c, t, prefix, id), checkDestination(c, t, d, prefix))
+}
+
+// Documented: A destination inside the VPC must be a whole block or subnet, and lead to an interface or a NAT
+// gateway.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/VPC_Route_Tables.md
+func checkDestination(c *call, t routeTable, d destination, targetPrefix string) error {
+	if list, _ := prefixLists.Get(c.Region, d.PrefixList); list.Gateway {
+		c.Assume("Only a gateway endpoint can route to the S3 or DynamoDB prefix list.")
+		return invalidValue("Cannot create or replace a prefix list route targeting a VPC Endpoint prefix list.")
+	}
+	if targetPrefix == "eigw" && d.CIDR.Addr().Is4() {
+		return invalidValue("An egress-only internet gateway can be the target of IPv6 routes only")
+	}
+	if !insideVpc(c, t.Vpc, d.CIDR) {
+		return nil
+	}
+	if targetPrefix != "eni" && targetPrefix != "nat" {
+		return invalidValue("The destination CIDR block %s is equal to or more specific than one of this VPC's CIDR blocks. This route can target only an interface or an instance.", d.CIDR)
+	}
+	isSubnet := slices.ContainsFunc(subnets.Linked(c.Region, t.Vpc), func(s subnet) bool { return s.CIDR == d.CIDR || s.IPv6 == d.CIDR })
+	if !isSubnet && !slices.Contains(cidrsOf(c.Region, t.Vpc, ipv4, ipv6), d.CIDR) {
+		return invalidValue("Route destination doesn't match any subnet CIDR blocks.")
+	}
+	return nil
+}

@@ -1,0 +1,216 @@
+package ec2api
+
+import (
+	"encoding/binary"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
+)
+
+var vpcBlockResource = service.Resource{
+	Title: "VPC CIDR blocks",
+	Actions: []service.Action{
+		action(associateVpcBlock, "VpcId! CidrBlock AmazonProvidedIpv6CidrBlock Ipv6CidrBlockNetworkBorderGroup"),
+		action(disassociateVpcBlock, "AssociationId!"),
+	},
+	Quotas:    []service.Quota{ipv4BlocksPerVpc, ipv6BlocksPerVpc},
+	Terraform: []string{"aws_vpc_ipv4_cidr_block_association", "aws_vpc_ipv6_cidr_block_association"},
+}
+
+var (
+	ipv4BlocksPerVpc = service.Quota{Name: "ipv4-blocks-per-vpc", Default: 5, Code: "CidrLimitExceeded"}
+	ipv6BlocksPerVpc = service.Quota{Name: "ipv6-blocks-per-vpc", Default: 5, Code: "CidrLimitExceeded"}
+)
+
+// block is a CIDR of a VPC, or an IPv6 CIDR of a subnet.
+type block struct {
+	ID, Owner string
+	CIDR      netip.Prefix
+	State     string
+}
+
+const (
+	associating    = "associating"
+	associated     = "associated"
+	disassociating = "disassociating"
+	disassociated  = "disassociated"
+)
+
+func (b block) Key() string     { return b.ID }
+func (b block) Links() []string { return []string{partOf(b.Owner)} }
+
+// as returns the block in a state that only the answer to a change shows.
+func (b block) as(state string) block {
+	b.State = state
+	return b
+}
+
+const blocks = store.Table[block]("cidr-block")
+
+func addBlock(c *call, owner string, cidr netip.Prefix) block {
+	b := block{c.Region.NewID(prefixOf(owner) + "-cidr-assoc"), owner, cidr, associated}
+	blocks.Put(c.Region, b)
+	return b
+}
+
+// cidrsOf returns the associated blocks of a VPC or subnet in any region.
+func cidrsOf(r *store.Region, owner string, families ...family) []netip.Prefix {
+	var cidrs []netip.Prefix
+	for _, b := range blocks.Linked(r, partOf(owner)) {
+		if b.State == associated && slices.Contains(families, familyOf(b.CIDR)) {
+			cidrs = append(cidrs, b.CIDR)
+		}
+	}
+	return cidrs
+}
+
+func hasIPv6(c *call, owner string) bool { return len(cidrsOf(c.Region, owner, ipv6)) > 0 }
+
+func insideVpc(c *call, vpcID string, cidr netip.Prefix) bool {
+	return slices.ContainsFunc(cidrsOf(c.Region, vpcID, ipv4, ipv6), func(b netip.Prefix) bool { return covers(b, cidr) })
+}
+
+// Documented: A VPC's IPv4 block is between /16 and /28.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
+func parseVpcCIDR(text string) (netip.Prefix, error) {
+	cidr, err := cidrParameter("cidrBlock", text, ipv4)
+	if err == nil && !usableSize(cidr) {
+		err = invalidRange("InvalidVpc.Range", text)
+	}
+	return cidr, err
+}
+
+func usableSize(cidr netip.Prefix) bool { return cidr.Bits() >= 16 && cidr.Bits() <= 28 }
+
+func invalidRange(code, cidr string) error {
+	return query.Errorf(code, "The CIDR '%s' is invalid.", cidr)
+}
+
+// Recorded: A secondary block answers `associating` and then reads `associated`.
+// https://github.com/getmoto/moto/blob/0af643a5dbfc98797f08ee64f5be3ef8002d56ff/tests/test_ec2/test_vpcs.py
+func associateVpcBlock(c *call, in *ec2.AssociateVpcCidrBlockInput) (*ec2.AssociateVpcCidrBlockOutput, error) {
+	v, err := vpcs.get(c, *in.VpcId)
+	if err != nil {
+		return nil, err
+	}
+	var b block
+	switch amazon := aws.ToBool(in.AmazonProvidedIpv6CidrBlock); {
+	case amazon && in.CidrBlock != nil:
+		err = invalidCombination("An IPv4 and an IPv6 CIDR block cannot be associated in the same request")
+	case amazon:
+		b, err = addAmazonBlock(c, v.ID, in.Ipv6CidrBlockNetworkBorderGroup)
+	case in.CidrBlock != nil:
+		b, err = addSecondaryBlock(c, v, *in.CidrBlock)
+	default:
+		err = query.Missing("cidrBlock or amazonProvidedIpv6CidrBlock")
+	}
+	if err != nil {
+		return nil, err
+	}
+	v4, v6 := viewVpcBlock(c, b.as(associating))
+	return &ec2.AssociateVpcCidrBlockOutput{VpcId: &v.ID, CidrBlockAssociation: v4, Ipv6CidrBlockAssociation: v6}, nil
+}
+
+// exclusiveRanges are the private ranges, of which a VPC may use only its primary block's.
+var exclusiveRanges = mapAll([]string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "198.19.0.0/16"}, netip.MustParsePrefix)
+
+// Documented: A secondary block may not overlap another, come from a different private range, or cover a route's
+// destination.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
+func addSecondaryBlock(c *call, v vpc, text string) (block, error) {
+	cidr, err := parseVpcCIDR(text)
+	if err != nil {
+		return block{}, err
+	}
+	if slices.ContainsFunc(cidrsOf(c.Region, v.ID, ipv4), cidr.Overlaps) {
+		return block{}, query.Errorf("CidrConflict", "CIDR range conflicts with %s", text)
+	}
+	if slices.ContainsFunc(exclusiveRanges, func(r netip.Prefix) bool { return covers(r, cidr) && !covers(r, v.CIDR) }) {
+		return block{}, query.Errorf("InvalidVpc.Range", "The CIDR '%s' is restricted. Use a CIDR from the same private address range as the current VPC CIDR, or use a publicly-routable CIDR.", text)
+	}
+	for _, table := range routeTables.Linked(c.Region, v.ID) {
+		if slices.ContainsFunc(routesOf(c, table.ID), func(r route) bool { return covers(cidr, r.CIDR) }) {
+			return block{}, query.Errorf("CidrConflict", "The CIDR '%s' conflicts with a route in %s", text, table.ID)
+		}
+	}
+	return addVpcBlock(c, v.ID, cidr, ipv4BlocksPerVpc)
+}
+
+// Documented: An Amazon-provided IPv6 block is a /56 that AWS chooses.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func addAmazonBlock(c *call, vpcID string, borderGroup *string) (block, error) {
+	if err := checkBorderGroup(c, borderGroup); err != nil {
+		return block{}, err
+	}
+	raw := [16]byte{0x26, 0x00, 0x1f}
+	binary.BigEndian.PutUint32(raw[3:], uint32(c.Region.Draw("ipv6 block"))|0x10000100) // no group is zero, as in AWS's pools
+	if !hasIPv6(c, vpcID) {
+		openGroupsToIPv6(c, vpcID)
+		openACLsToIPv6(c, vpcID)
+	}
+	return addVpcBlock(c, vpcID, netip.PrefixFrom(netip.AddrFrom16(raw), 56), ipv6BlocksPerVpc)
+}
+
+func checkBorderGroup(c *call, name *string) error {
+	if countSet(name) == 1 && *name != c.Scope.Region {
+		return query.Unsupported("network border group %s", *name)
+	}
+	return nil
+}
+
+// Recorded: A sixth IPv4 block is CidrLimitExceeded.
+// https://github.com/getmoto/moto/blob/0af643a5dbfc98797f08ee64f5be3ef8002d56ff/tests/test_ec2/test_vpcs.py
+func addVpcBlock(c *call, vpcID string, cidr netip.Prefix, quota service.Quota) (block, error) {
+	b := addBlock(c, vpcID, cidr)
+	for _, table := range routeTables.Linked(c.Region, vpcID) {
+		addLocalRoute(c, table.ID, cidr)
+	}
+	quota.Message = fmt.Sprintf("This network %s has met its maximum number of allowed CIDRs: %d", vpcID, c.Limit(quota))
+	return b, c.Within(quota, len(cidrsOf(c.Region, vpcID, familyOf(cidr))))
+}
+
+// Recorded: A disassociated block stays in the VPC's list, as `disassociated`.
+// https://github.com/kubernetes/kubernetes/issues/92228
+func disassociateVpcBlock(c *call, in *ec2.DisassociateVpcCidrBlockInput) (*ec2.DisassociateVpcCidrBlockOutput, error) {
+	b, _ := blocks.Get(c.Region, *in.AssociationId)
+	v, ok := vpcs.Get(c.Region, b.Owner)
+	switch {
+	case !ok || b.State != associated:
+		return nil, query.Errorf("InvalidVpcCidrBlockAssociationID.NotFound", "The vpc CIDR block association ID '%s' does not exist", *in.AssociationId)
+	case b.CIDR == v.CIDR:
+		// Documented: The primary block cannot be disassociated.
+		// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+		return nil, query.Errorf("OperationNotPermitted", "The vpc CIDR block with association ID %s may not be disassociated. It is the primary IPv4 CIDR block of the VPC", b.ID)
+	case subnetOverlaps(c, v.ID, b.CIDR):
+		return nil, query.Errorf("InvalidCidrBlock.InUse", "The vpc %s currently has a subnet within CIDR block %s", v.ID, b.CIDR)
+	}
+	blocks.Put(c.Region, b.as(disassociated))
+	for _, table := range routeTables.Linked(c.Region, v.ID) {
+		routes.Delete(c.Region, routeKey(table.ID, destination{CIDR: b.CIDR}))
+	}
+	if familyOf(b.CIDR) == ipv6 && !hasIPv6(c, v.ID) {
+		c.Assume("When a VPC loses its last IPv6 block, its groups and ACLs keep the IPv6 rules that they gained.")
+	}
+	v4, v6 := viewVpcBlock(c, b.as(disassociating))
+	return &ec2.DisassociateVpcCidrBlockOutput{VpcId: &v.ID, CidrBlockAssociation: v4, Ipv6CidrBlockAssociation: v6}, nil
+}
+
+// viewVpcBlock returns the view for the block's family, and nil for the other.
+func viewVpcBlock(c *call, b block) (*types.VpcCidrBlockAssociation, *types.VpcIpv6CidrBlockAssociation) {
+	state := &types.VpcCidrBlockState{State: types.VpcCidrBlockStateCode(b.State)}
+	if familyOf(b.CIDR) == ipv4 {
+		return &types.VpcCidrBlockAssociation{AssociationId: &b.ID, CidrBlock: new(b.CIDR.String()), CidrBlockState: state}, nil
+	}
+	return nil, &types.VpcIpv6CidrBlockAssociation{
+		AssociationId: &b.ID, Ipv6CidrBlock: new(b.CIDR.String()), Ipv6CidrBlockState: state, Ipv6Pool: new("Amazon"),
+		NetworkBorderGroup: &c.Scope.Region, IpSource: types.IpSourceAmazon, Ipv6AddressAttribute: types.Ipv6AddressAttributePublic,
+	}
+}
