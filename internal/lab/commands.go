@@ -1,0 +1,153 @@
+package lab
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Apply applies the configuration.
+func (l *Lab) Apply(ctx context.Context) (err error) {
+	if !l.everApplied && !l.bench.SharesOneAccount() {
+		if l.origin, err = l.account.clone(ctx); err != nil {
+			return err
+		}
+	}
+	l.everApplied = true
+	err = l.atDesk(ctx, func(d *desk) error {
+		options := append(commonOptions[tfexec.ApplyOption](l), tfexec.Backup(noBackup))
+		_, err := l.run(ctx, "apply", func(ctx context.Context) error { return d.terraform.Apply(ctx, options...) })
+		return err
+	})
+	l.applied = err == nil
+	return err
+}
+
+// Destroy destroys everything, or only the targets and what depends on them.
+func (l *Lab) Destroy(ctx context.Context, targets ...string) error {
+	l.applied = false
+	return l.atDesk(ctx, func(d *desk) error {
+		options := append(commonOptions[tfexec.DestroyOption](l), tfexec.Backup(noBackup))
+		for _, target := range targets {
+			options = append(options, tfexec.Target(target))
+		}
+		_, err := l.run(ctx, "destroy", func(ctx context.Context) error { return d.terraform.Destroy(ctx, options...) })
+		return err
+	})
+}
+
+// Import imports one object into the state.
+func (l *Lab) Import(ctx context.Context, address, id string) error {
+	if strings.HasPrefix(address, "-") {
+		return fmt.Errorf("%q is not a resource address", address)
+	}
+	return l.atDesk(ctx, func(d *desk) error {
+		options := append(commonOptions[tfexec.ImportOption](l), tfexec.Backup(noBackup))
+		_, err := l.run(ctx, "import", func(ctx context.Context) error { return d.terraform.Import(ctx, address, id, options...) })
+		return err
+	})
+}
+
+// Plan refreshes and plans. It leaves the state as it is.
+func (l *Lab) Plan(ctx context.Context) (*Plan, error) {
+	plan := &Plan{}
+	err := l.atDesk(ctx, func(d *desk) error {
+		path := filepath.Join(d.dir, "plan")
+		options := append(commonOptions[tfexec.PlanOption](l), tfexec.Out(path))
+		var changes bool
+		text, err := l.run(ctx, "plan", func(ctx context.Context) (err error) {
+			changes, err = d.terraform.Plan(ctx, options...)
+			return err
+		})
+		if err != nil || !changes {
+			return err
+		}
+		var document *tfjson.Plan
+		if _, err = l.run(ctx, "show", func(ctx context.Context) (err error) {
+			document, err = d.terraform.ShowPlanFile(ctx, path, tfexec.JSONNumber(true), tfexec.Reattach(d.reattach))
+			return err
+		}); err != nil {
+			return err
+		}
+		plan, err = newPlan(document, text)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return plan, nil
+}
+
+const noBackup = "-"
+
+// commonOptions gives the options that apply, destroy, import and plan share.
+// terraform-exec has a separate interface for each command's options.
+func commonOptions[Option any](l *Lab) []Option {
+	options := []Option{any(tfexec.Lock(false)).(Option), any(tfexec.Reattach(l.desk.reattach)).(Option)}
+	for _, path := range slices.Concat(l.varFiles, []string{l.desk.variablesPath()}) {
+		options = append(options, any(tfexec.VarFile(path)).(Option))
+	}
+	return options
+}
+
+// run runs one Terraform command under the stall watch, returns its standard
+// output, and works out whose fault a failure is.
+func (l *Lab) run(ctx context.Context, command string, call func(context.Context) error) (string, error) {
+	d := l.desk
+	watched, stopWatching := d.watch.begin(ctx, l.account, l.revokesRulesOnDelete())
+	var stdout, stderr bytes.Buffer
+	d.terraform.SetStdout(io.MultiWriter(&stdout, d.watch))
+	d.terraform.SetStderr(&stderr)
+	err := call(watched)
+	interrupted := watched.Err() != nil
+	stall := stopWatching()
+	l.refused = append(l.refused, d.sandbox.TakeRefused()...)
+
+	var exit *exec.ExitError
+	signalled := errors.As(err, &exit) && !exit.Exited()
+	var crash string
+	if interrupted || signalled {
+		killProcessesIn(d.dir)
+	}
+	if d.front != nil && (interrupted || signalled || stall != nil || providerLost.Match(stderr.Bytes())) {
+		crash = d.front.Reset()
+	}
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	if err := errors.Join(l.readState(), l.CheckSupported(ctx)); err != nil {
+		return "", err
+	}
+	output := l.config.Relocate(tidyDiagnostics(stderr.String()))
+	switch {
+	case err == nil && stall == nil:
+		return stdout.String(), nil
+	case stall == nil && (exit == nil || signalled):
+		return "", fmt.Errorf("terraform %s could not finish: %w", command, err)
+	case command == "init" || diskFull.MatchString(output):
+		return "", fmt.Errorf("terraform %s could not run:\n%s", command, output)
+	}
+	return "", &CommandError{Command: command, Output: output, Stall: stall, Crash: crash}
+}
+
+var (
+	providerLost = regexp.MustCompile(`Plugin did not respond|Plugin error|rpc error: code = (Unavailable|Unknown|Canceled)`)
+	diskFull     = regexp.MustCompile(`no space\s+left\s+on\s+device`)
+	// Request ids differ from run to run and say nothing about an emulator.
+	requestID  = regexp.MustCompile(`(?i)(RequestID: [0-9a-f-]*, |, request id: [0-9a-f-]*)`)
+	blankLines = regexp.MustCompile(`\n{3,}`)
+)
+
+func tidyDiagnostics(stderr string) string {
+	return blankLines.ReplaceAllString(requestID.ReplaceAllString(strings.TrimSpace(stderr), ""), "\n\n")
+}

@@ -1,0 +1,291 @@
+package lab
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/ec2spec/ec2spec/fakeec2"
+	"github.com/ec2spec/ec2spec/internal/front"
+	"github.com/ec2spec/ec2spec/internal/preflight"
+	"github.com/ec2spec/ec2spec/internal/sandbox"
+	"github.com/ec2spec/ec2spec/internal/toolchain"
+)
+
+// desk is where a command runs: files, proxy and provider processes. It keeps
+// nothing that a lab needs, since each command first brings it in line with its lab.
+type desk struct {
+	dir     string
+	sandbox *sandbox.Sandbox
+	watch   *stallWatch
+
+	// config is what root holds, and terraform runs there.
+	config    *preflight.Config
+	root      string
+	terraform *tfexec.Terraform
+	// installed holds the path of each provider that init has installed.
+	installed map[string]string
+
+	front         *front.Front // nil in plain mode
+	frontProvider string
+	reattach      tfexec.ReattachInfo
+}
+
+const (
+	stateFile = "terraform.tfstate"
+	lockFile  = ".terraform.lock.hcl"
+)
+
+// initFiles are what init leaves behind. They follow a changed configuration,
+// as they would in a user's own directory.
+var initFiles = []string{lockFile, ".terraform/providers", ".terraform/plugins", ".terraform/plugin_path"}
+
+// interruptGrace is how long an interrupted Terraform has before it is killed.
+const interruptGrace = 2 * time.Second
+
+// atDesk runs a command at a desk that has been prepared for it.
+func (l *Lab) atDesk(ctx context.Context, command func(*desk) error) (err error) {
+	if l.config == nil {
+		return errors.New("there is no configuration yet")
+	}
+	defer func() { err = CannotRun(err) }()
+	if err := l.checkProviderConstraints(); err != nil {
+		return err
+	}
+	if l.desk = l.desks.take(); l.desk == nil {
+		if l.desk, err = l.newDesk(); err != nil {
+			return err
+		}
+	}
+	defer func() {
+		l.lastRoot = l.desk.root
+		l.desks.put(l.desk)
+		l.desk = nil
+	}()
+	if err := l.prepare(ctx); err != nil {
+		return err
+	}
+	return command(l.desk)
+}
+
+func (l *Lab) prepare(ctx context.Context) error {
+	if !l.bench.settings.Plain {
+		if err := l.prepareFront(ctx); err != nil {
+			return err
+		}
+	}
+	if l.desk.config != l.config {
+		if err := l.writeConfig(); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(l.writeVariables(), l.writeState()); err != nil {
+		return err
+	}
+	return l.installPlugins(ctx)
+}
+
+func (l *Lab) newDesk() (*desk, error) {
+	dir, err := l.bench.ScratchDir()
+	if err != nil {
+		return nil, err
+	}
+	watch := &stallWatch{}
+	box, err := sandbox.Start(sandbox.Settings{Dir: dir, AWS: watch, AccessKey: l.account.accessKey(), Region: fakeec2.DefaultRegion})
+	if err != nil {
+		return nil, err
+	}
+	return &desk{dir: dir, sandbox: box, watch: watch, installed: map[string]string{}}, nil
+}
+
+func (l *Lab) prepareFront(ctx context.Context) error {
+	state, err := l.State()
+	if err != nil {
+		return err
+	}
+	d := l.desk
+	started := d.frontProvider != l.provider.Path
+	if started {
+		d.closeFront()
+		if d.front, err = l.bench.frontBinary(l.provider).Start(ctx, d.dir, sandbox.Environ(d.sandbox.Env())); err != nil {
+			return err
+		}
+		d.frontProvider, d.reattach = l.provider.Path, reattachInfo(l.bench.CLI, d.front.Socket)
+	}
+	for _, resource := range state.Resources {
+		d.front.Keep(resource.Type)
+	}
+	if started || d.config != l.config {
+		d.front.Keep(l.config.TypeTokens...)
+		for _, block := range l.config.Blocks {
+			if isAWSType(block.Type) {
+				d.front.Declare(block.Type, block.Mode == preflight.Data)
+			}
+		}
+	}
+	return nil
+}
+
+var firstWithProviderSources = version.Must(version.NewVersion("0.13.0"))
+
+func reattachInfo(cli toolchain.CLI, socket string) tfexec.ReattachInfo {
+	// Without Test, Terraform kills the process that Pid names when it is done.
+	config := tfexec.ReattachConfig{
+		Protocol: "grpc", ProtocolVersion: 5, Pid: os.Getpid(), Test: true,
+		Addr: tfexec.ReattachConfigAddr{Network: "unix", String: socket},
+	}
+	switch {
+	case cli.Tofu:
+		return tfexec.ReattachInfo{"registry.opentofu.org/hashicorp/aws": config, "registry.terraform.io/hashicorp/aws": config}
+	case cli.Version.LessThan(firstWithProviderSources):
+		return tfexec.ReattachInfo{"registry.terraform.io/-/aws": config}
+	}
+	return tfexec.ReattachInfo{"registry.terraform.io/hashicorp/aws": config}
+}
+
+func (l *Lab) writeConfig() error {
+	d := l.desk
+	base, parked := filepath.Join(d.dir, "src"), filepath.Join(d.dir, "parked")
+	if len(d.installed) > 0 {
+		if err := moveInitFiles(d.root, parked); err != nil {
+			return err
+		}
+	}
+	d.config = nil
+	if err := os.RemoveAll(base); err != nil {
+		return err
+	}
+	root, err := l.config.Write(base)
+	if err != nil {
+		return err
+	}
+	if len(d.installed) > 0 {
+		if err := moveInitFiles(parked, root); err != nil {
+			return err
+		}
+	}
+	if root != d.root {
+		if d.terraform, err = l.newTerraform(root); err != nil {
+			return err
+		}
+	}
+	d.config, d.root = l.config, root
+	return d.sandbox.SetProfiles(l.config.Profiles)
+}
+
+func moveInitFiles(from, to string) error {
+	if err := os.MkdirAll(filepath.Join(to, ".terraform"), 0o700); err != nil {
+		return err
+	}
+	for _, name := range initFiles {
+		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) newTerraform(root string) (*tfexec.Terraform, error) {
+	terraform, err := tfexec.NewTerraform(root, l.bench.CLI.Path)
+	if err != nil {
+		return nil, err
+	}
+	env := l.desk.sandbox.Env()
+	if !l.bench.settings.Plain {
+		// With a trimmed schema the CLI ends long before it needs the memory back.
+		env["GOGC"], env["GOMEMLIMIT"] = "off", "512MiB"
+	}
+	return terraform, errors.Join(terraform.SetEnv(env), terraform.SetWaitDelay(interruptGrace))
+}
+
+func (d *desk) variablesPath() string { return filepath.Join(d.dir, "variables.tfvars") }
+
+func (l *Lab) writeVariables() error {
+	file := hclwrite.NewEmptyFile()
+	for _, variable := range l.config.Variables {
+		if value, set := l.variables[variable.Name]; set {
+			file.Body().SetAttributeValue(variable.Name, value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.variables)) {
+		if !l.declared[name] {
+			return errors.New("the configuration declares no variable named " + name)
+		}
+	}
+	return os.WriteFile(l.desk.variablesPath(), file.Bytes(), 0o600)
+}
+
+func (l *Lab) writeState() error {
+	path := filepath.Join(l.desk.root, stateFile)
+	if len(l.state.content) == 0 {
+		return os.RemoveAll(path)
+	}
+	return os.WriteFile(path, l.state.content, 0o600)
+}
+
+func (l *Lab) readState() error {
+	state, err := os.ReadFile(filepath.Join(l.desk.root, stateFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil && !bytes.Equal(state, l.state.content) {
+		l.setState(state)
+	}
+	return err
+}
+
+// installPlugins runs an offline init when a provider is not yet installed.
+func (l *Lab) installPlugins(ctx context.Context) error {
+	plugins, err := l.plugins(ctx)
+	if err != nil {
+		return err
+	}
+	d := l.desk
+	paths := map[string]string{}
+	missing := false
+	for name, plugin := range plugins {
+		paths[name] = plugin.Path
+		missing = missing || d.installed[name] != plugin.Path
+	}
+	if !missing {
+		return nil
+	}
+	mirror := filepath.Join(d.dir, "mirror")
+	stale := []string{mirror}
+	for _, name := range initFiles {
+		stale = append(stale, filepath.Join(d.root, name))
+	}
+	for _, path := range stale {
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	if err := toolchain.Mirror(mirror, l.bench.CLI, slices.Collect(maps.Values(plugins))...); err != nil {
+		return err
+	}
+	clear(d.installed)
+	_, err = l.run(ctx, "init", func(ctx context.Context) error {
+		return d.terraform.Init(ctx, tfexec.PluginDir(mirror), tfexec.Get(false), tfexec.Reattach(d.reattach))
+	})
+	if err == nil {
+		d.installed = paths
+	}
+	return err
+}
+
+func (d *desk) closeFront() {
+	if d.front != nil {
+		d.front.Close()
+		d.front, d.frontProvider = nil, ""
+	}
+}

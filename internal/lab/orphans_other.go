@@ -1,0 +1,6 @@
+//go:build !linux
+
+package lab
+
+// killProcessesIn needs /proc, which only Linux has.
+func killProcessesIn(string) {}
