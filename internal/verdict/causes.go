@@ -1,0 +1,171 @@
+package verdict
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/ec2spec/ec2spec/internal/live"
+)
+
+// This file is the catalogue of behaviours that explain a difference.
+
+const providerIssues = "https://github.com/hashicorp/terraform-provider-aws/issues/"
+
+// RewriteCauses says how EC2 rewrites a row as written. Spellings of a protocol
+// are left out: the provider folds those as EC2 does, and no meaning is lost.
+func RewriteCauses(list *live.List, written live.Row) (causes []Cause) {
+	stored := list.Canonical(written)
+	prefix, err := netip.ParsePrefix(written.Source)
+	instead := fmt.Sprintf("write %q", stored.Source)
+	switch {
+	case stored.Source == written.Source:
+	case err != nil:
+		causes = append(causes, Cause{
+			Why: "EC2 reports a group's account and id apart, and the provider joins them only for another account's group.",
+			Fix: "write the group's id alone, without the account", Evidence: providerIssues + "30664",
+		})
+	case prefix != prefix.Masked():
+		causes = append(causes, Cause{
+			Why: "EC2 clears the host bits of a CIDR, and the provider compares the text.",
+			Fix: instead, Evidence: "https://github.com/hashicorp/terraform/issues/9237",
+		})
+	default:
+		causes = append(causes, Cause{
+			Why: "EC2 rewrites an IPv6 range in lower case and in its shortest form, and the provider compares the text.",
+			Fix: instead, Evidence: providerIssues + "15982",
+		})
+	}
+	namesPort := func(port string) bool { return port != "" && port != "0" && port != "-1" }
+	everyPort := written.From == "0" && written.To == "65535"
+	if !live.HasPorts(written.Protocol) && (namesPort(written.From) || namesPort(written.To)) && !everyPort {
+		causes = append(causes, Cause{
+			Why: fmt.Sprintf("Protocol %s has no ports, so EC2 discards them and the rule matches every port.", written.Protocol),
+			Fix: `write protocol "tcp" or "udp" to keep the ports`, Evidence: providerIssues + "27254",
+		})
+	}
+	return causes
+}
+
+func repeatedSource(source string) Cause {
+	return Cause{
+		Why: "EC2 holds each source once for a protocol and port range, however often it is written.",
+		Fix: fmt.Sprintf("write %q once, or wrap the list in distinct()", source), Evidence: providerIssues + "29492",
+	}
+}
+
+func mixedOwnership(list *live.List, inline, standalone string) Cause {
+	return Cause{
+		Why: fmt.Sprintf("EC2 keeps one list and no record of who added what. The %s blocks of %s stand for all of it, "+
+			"so they remove what %s adds, and it is added again.", list.Attribute, inline, standalone),
+		Fix: "write all of them as blocks, or all as separate resources", Evidence: providerIssues + "32379",
+	}
+}
+
+// AbsentBlocks explains why rows stay when their last block has gone.
+func AbsentBlocks(attribute string) Cause {
+	return Cause{
+		Why: fmt.Sprintf("The provider reads a resource with no %s block as \"leave them as they are\", not as \"there are none\".", attribute),
+		Fix: attribute + " = []", Evidence: providerIssues + "20046",
+	}
+}
+
+// absentEntries is AbsentBlocks for a prefix list, whose blocks have no attribute form.
+var absentEntries = Cause{
+	Why: `The provider reads a prefix list with no entry block as "leave them as they are", not as "there are none".`,
+	Fix: "write each entry as an aws_ec2_managed_prefix_list_entry",
+}
+
+func absentBlocksOf(list *live.List) Cause {
+	if list == live.Entries {
+		return absentEntries
+	}
+	return AbsentBlocks(list.Attribute)
+}
+
+func forgottenRule(address string) Cause {
+	return Cause{
+		Why: fmt.Sprintf("%s held this rule. When its protocol changes, the provider revokes the rule under the new protocol, "+
+			"which matches nothing, and then forgets it.", address),
+		Fix: "give the resource a new name when its protocol changes, or use aws_vpc_security_group_ingress_rule", Evidence: providerIssues + "8769",
+	}
+}
+
+func droppedDefault(address string) Cause {
+	return Cause{
+		Why: fmt.Sprintf("Destroying %s only removes it from the state; EC2 keeps what it last wrote.", address),
+		Fix: "keep the resource, with the rules that it should hold",
+	}
+}
+
+var unclaimedRow = Cause{
+	Why: "Each rule resource looks only for its own rule, so nothing in the configuration answers for the whole list.",
+	Fix: "write the list as blocks or as an attribute of its owner, which then removes everything else", Evidence: providerIssues + "198",
+}
+
+var natAsGateway = Cause{
+	Why: "EC2 accepts a NAT gateway as GatewayId and reports it as NatGatewayId.",
+	Fix: "write nat_gateway_id in place of gateway_id", Evidence: providerIssues + "19373",
+}
+
+var icmpPortsInACL = Cause{
+	Why: "An ICMP entry has a type and a code but no ports, so they read back as 0.",
+	Fix: "write from_port = 0 and to_port = 0", Evidence: providerIssues + "58",
+}
+
+var portsWithoutProtocol = Cause{
+	Why: "EC2 discards the ports of a protocol that has none when a rule is created, reports them as -1, and refuses them when it is changed.",
+	Fix: "leave from_port and to_port out", Evidence: providerIssues + "30035",
+}
+
+var noSource = Cause{
+	Why: "EC2 answers a rule that has no source with success, and stores nothing.",
+	Fix: "leave the rule out when it has no source", Evidence: providerIssues + "27196",
+}
+
+// errorCauses explain the refusals that a sound-looking configuration runs into.
+var errorCauses = []struct {
+	text  string
+	cause Cause
+}{
+	{"InvalidPermission.Duplicate", Cause{
+		Why: "A rule is its direction, protocol, ports and source, after rewriting. EC2 refuses one that the group already holds, whoever added it.",
+		Fix: "write each rule in one place, and do not use create_before_destroy on a rule", Evidence: providerIssues + "25173",
+	}},
+	{"must not appear multiple times", Cause{
+		Why: "EC2 refuses a request that names one rule twice.",
+		Fix: "write each source once, or wrap the list in distinct()", Evidence: providerIssues + "29492",
+	}},
+	{"you cannot specify from-port", Cause{
+		Why: "EC2 tolerates ports on a protocol without ports when a rule is added, and refuses them when its description changes.",
+		Fix: "use aws_vpc_security_group_ingress_rule without ports, or replace the rule", Evidence: providerIssues + "14756",
+	}},
+	{"You may not specify all protocols and specific ports", portsWithoutProtocol},
+	{"has a dependent object", Cause{
+		Why: "EC2 does not delete a group while an interface uses it or another group's rule names it.",
+		Fix: "remove what refers to it first, or set revoke_rules_on_delete = true", Evidence: "https://github.com/hashicorp/terraform/issues/2996",
+	}},
+}
+
+func causesOfError(output string) (causes []Cause) {
+	output = OneLine(output)
+	for _, known := range errorCauses {
+		if strings.Contains(output, known.text) {
+			causes = append(causes, known.cause)
+		}
+	}
+	return causes
+}
+
+// OneLine undoes the wrapping of Terraform's messages, so text can be found in them.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func addCauses(causes []Cause, more ...Cause) []Cause {
+	for _, cause := range more {
+		if !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}

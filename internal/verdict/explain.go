@@ -1,0 +1,221 @@
+package verdict
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/live"
+)
+
+// Masked stands in for a value that Terraform marks as sensitive.
+const Masked = "(sensitive value)"
+
+// ExplainPlan gives a finding for each change in a plan that should be empty.
+func ExplainPlan(ctx context.Context, l *lab.Lab, plan *lab.Plan, kind Kind) ([]Finding, error) {
+	view, err := NewView(l)
+	if err != nil {
+		return nil, err
+	}
+	findings := make([]Finding, len(plan.Changes))
+	for i, change := range plan.Changes {
+		finding := view.explainChange(ctx, change)
+		finding.Kind, finding.Message = kind, "Terraform plans to "+string(change.Action)+" it"
+		if len(change.Attributes) > 0 {
+			finding.Message += ", for a change in " + strings.Join(change.Attributes, ", ")
+		}
+		findings[i] = finding.located(l)
+	}
+	return findings, nil
+}
+
+func (v *View) explainChange(ctx context.Context, change lab.Change) Finding {
+	f := Finding{Address: change.Address}
+	if len(change.Attributes) > 0 {
+		f.Attribute = change.Attributes[0]
+	}
+	unexplained := slices.Clone(change.Attributes)
+	for _, claim := range Claims(change.Type, change.After) {
+		if claim.Inline && change.Action != lab.Create && !slices.Contains(change.Attributes, claim.List.Attribute) {
+			continue
+		}
+		if v.compareClaim(ctx, claim, change.Address, &f) && claim.Inline {
+			unexplained = slices.DeleteFunc(unexplained, func(name string) bool { return name == claim.List.Attribute })
+		}
+	}
+	f.Causes = addCauses(f.Causes, causesInValues(change)...)
+	if len(f.Written)+len(f.Stored) == 0 || slices.ContainsFunc(Claims(change.Type, change.After), func(c Claim) bool { return c.Inline }) {
+		for _, name := range unexplained {
+			f.Written = append(f.Written, v.Name(name+" = "+ValueText(lab.Attribute(change.After, name))))
+			f.Stored = append(f.Stored, v.Name(name+" = "+ValueText(lab.Attribute(change.Before, name))))
+		}
+	}
+	if len(change.Sensitive) > 0 {
+		f.mask()
+	}
+	return f
+}
+
+// mask hides everything that could quote a value.
+func (f *Finding) mask() {
+	if len(f.Written)+len(f.Stored) > 0 {
+		f.Written, f.Stored = []string{Masked}, []string{Masked}
+	}
+	for i, cause := range f.Causes {
+		f.Causes[i].Fix = quotedRange.ReplaceAllString(cause.Fix, Masked)
+	}
+}
+
+var quotedRange = regexp.MustCompile(`"[^"]*/[^"]*"`)
+
+// compareClaim adds to a finding the rows in which a claim and EC2 differ, and
+// reports whether there were any.
+func (v *View) compareClaim(ctx context.Context, claim Claim, address string, f *Finding) bool {
+	list := claim.List
+	// An object that is not there, or not yet known, holds nothing.
+	var held []live.Row
+	if claim.ObjectID != "" {
+		held, _, _ = v.Read(ctx, list, claim.ObjectID)
+	}
+	if !claim.Inline {
+		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) })
+	}
+	var written, stored []live.Row
+	seen := map[live.Row]bool{}
+	for _, row := range claim.Rows {
+		causes := RewriteCauses(list, row)
+		if key := identity(list, row); seen[key] {
+			causes = append(causes, repeatedSource(v.Name(row.Source)))
+		} else {
+			seen[key] = true
+		}
+		isHeld := slices.Contains(held, list.Canonical(row))
+		if len(causes) > 0 || !isHeld {
+			written = append(written, row)
+		}
+		if len(causes) > 0 && isHeld {
+			stored = append(stored, list.Canonical(row))
+		}
+		f.Causes = addCauses(f.Causes, causes...)
+	}
+	for _, row := range subtract(held, claim.Rows, list.Canonical) {
+		stored = append(stored, row)
+		if other, found := v.claimant(list, claim.ObjectID, row); found && claim.Inline {
+			f.Causes = addCauses(f.Causes, mixedOwnership(list, address, other))
+		}
+	}
+	if !claim.Inline && len(held) == 0 && v.manages(list, claim.ObjectID) {
+		f.Causes = addCauses(f.Causes, mixedOwnership(list, v.Name(claim.ObjectID), address))
+	}
+	if len(written)+len(stored) == 0 {
+		return false
+	}
+	f.Written = append(f.Written, v.Describe(list, claim.ObjectID, written)...)
+	f.Stored = append(f.Stored, orNothing(v.Describe(list, claim.ObjectID, stored))...)
+	return true
+}
+
+// causesInValues finds the causes that rows do not show.
+func causesInValues(change lab.Change) (causes []Cause) {
+	resource := object{change.After}
+	parts := []object{resource}
+	for _, name := range []string{"ingress", "egress", "route"} {
+		for _, block := range resource.elements(name) {
+			parts = append(parts, object{block})
+		}
+	}
+	for _, part := range parts {
+		protocol, ports := part.text("protocol", "ip_protocol"), part.texts("from_port", "to_port")
+		hasPort := func(except string) bool {
+			return slices.ContainsFunc(ports, func(port string) bool { return port != except })
+		}
+		switch {
+		case strings.HasPrefix(part.text("gateway_id"), "nat-"):
+			causes = append(causes, natAsGateway)
+		case protocol == "":
+		case strings.Contains(change.Type, "network_acl"):
+			if live.IsICMP(protocol) && hasPort("0") {
+				causes = append(causes, icmpPortsInACL)
+			}
+		case strings.HasPrefix(change.Type, "aws_vpc_security_group_") && !live.HasPorts(protocol) && hasPort("-1"):
+			causes = append(causes, portsWithoutProtocol)
+		case len(groupRows(part, "self")) == 0 && (change.Action != lab.Create || part.text("security_group_id") != ""):
+			causes = append(causes, noSource)
+		}
+	}
+	return causes
+}
+
+// ValueText gives a value as JSON.
+func ValueText(value cty.Value) string {
+	text, err := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
+	if err != nil || value.IsNull() {
+		return "null"
+	}
+	return string(text)
+}
+
+var failedAddress = regexp.MustCompile(`(?m)^\s*with (\S.*),$`)
+
+// ExplainCommand turns the error of a failed apply, destroy or import into a
+// Failure. Other errors, and a slip in the configuration, are returned as they are.
+func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
+	var failed *lab.CommandError
+	if !errors.As(err, &failed) || failed.Misconfigured() {
+		return err
+	}
+	f := Finding{Kind: ApplyError, Message: "terraform " + failed.Command + " failed", Detail: failed.Output}
+	if match := failedAddress.FindStringSubmatch(failed.Output); match != nil {
+		f.Address = match[1]
+	}
+	evidence := failed.Output
+	if stall := failed.Stall; stall != nil {
+		f.Kind, f.Message, f.Detail = NeverCompletes, stall.String(), ""
+		evidence = stall.Answer
+		if f.Address == "" && len(stall.Addresses) > 0 {
+			f.Address = stall.Addresses[0]
+		}
+	}
+	if failed.Crash != "" {
+		f.Detail += "\n\nThe provider crashed:\n" + failed.Crash
+	}
+	if failed.Command == "destroy" {
+		f.Kind = DestroyError
+	}
+	f.Causes = causesOfError(evidence)
+	if failed.Command == "apply" && f.Address != "" && len(f.Causes) == 0 {
+		explainFailedResource(ctx, l, &f)
+	}
+	summary := "terraform " + failed.Command + " failed"
+	if failed.Stall != nil {
+		summary = "terraform " + failed.Command + " would never complete"
+	}
+	return &Failure{Summary: summary, Findings: []Finding{f.located(l)}}
+}
+
+// explainFailedResource plans again, to learn what was written for a resource
+// that never reached the state. If that fails too, the finding stands as it is.
+func explainFailedResource(ctx context.Context, l *lab.Lab, f *Finding) {
+	view, err := NewView(l)
+	if err != nil {
+		return
+	}
+	plan, err := l.Plan(ctx)
+	if err != nil {
+		return
+	}
+	for _, change := range plan.Changes {
+		if change.Address != f.Address {
+			continue
+		}
+		if explained := view.explainChange(ctx, change); len(explained.Causes) > 0 {
+			f.Written, f.Stored, f.Causes = explained.Written, explained.Stored, explained.Causes
+		}
+	}
+}

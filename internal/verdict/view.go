@@ -1,0 +1,194 @@
+package verdict
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/live"
+	"github.com/ec2spec/ec2spec/internal/preflight"
+)
+
+// View joins a lab's state to its account, as they are at one moment.
+type View struct {
+	State *lab.State
+
+	lab    *lab.Lab
+	owners map[string]lab.Resource // by the id of the object
+	claims map[listKey][]ownedClaim
+}
+
+type listKey struct {
+	objectID string
+	list     *live.List
+}
+
+type ownedClaim struct {
+	Claim
+	address string
+}
+
+// NewView reads the lab's state.
+func NewView(l *lab.Lab) (*View, error) {
+	state, err := l.State()
+	if err != nil {
+		return nil, err
+	}
+	v := &View{State: state, lab: l, owners: map[string]lab.Resource{}, claims: map[listKey][]ownedClaim{}}
+	for _, resource := range state.Resources {
+		if resource.Data {
+			continue
+		}
+		// A resource that only adds to an object may share its id, and has the longer name.
+		id := resource.Text("id")
+		if owner, taken := v.owners[id]; objectID.FindString(id) == id && (!taken || len(resource.Type) < len(owner.Type)) {
+			v.owners[id] = resource
+		}
+		for _, claim := range Claims(resource.Type, resource.Values) {
+			key := listKey{claim.ObjectID, claim.List}
+			v.claims[key] = append(v.claims[key], ownedClaim{claim, resource.Address})
+		}
+	}
+	delete(v.owners, "")
+	return v, nil
+}
+
+var objectID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{8,17}\b`)
+
+// IsObjectID reports whether text is an EC2 id such as sg-0123456789abcdef0.
+func IsObjectID(text string) bool { return text != "" && objectID.FindString(text) == text }
+
+// Name replaces the ids in a text with the addresses that manage them.
+func (v *View) Name(text string) string {
+	return objectID.ReplaceAllStringFunc(text, func(id string) string {
+		if owner, ok := v.owners[id]; ok {
+			return owner.Address
+		}
+		return id
+	})
+}
+
+// Describe puts rows into words, sorted, with addresses in place of ids.
+func (v *View) Describe(list *live.List, objectID string, rows []live.Row) []string {
+	texts := make([]string, len(rows))
+	for i, row := range rows {
+		if row.Source == objectID {
+			row.Source = "self"
+		}
+		texts[i] = v.Name(list.Describe(row))
+	}
+	slices.Sort(texts)
+	return texts
+}
+
+// Read returns what an object holds, and a client for the region that it is in.
+func (v *View) Read(ctx context.Context, list *live.List, objectID string) (rows []live.Row, client *ec2.Client, err error) {
+	scopes, err := v.lab.Scopes(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, scope := range scopes {
+		client = v.lab.Observer(scope)
+		if rows, err = list.Read(ctx, client, objectID); err == nil || !strings.Contains(err.Error(), "NotFound") {
+			break
+		}
+	}
+	return rows, client, err
+}
+
+// Holdings puts into words what each managed group, ACL, table and prefix list
+// holds, a line for each row. What cannot be read is left out.
+func (v *View) Holdings(ctx context.Context) (lines []string) {
+	for key := range v.claims {
+		rows, _, err := v.Read(ctx, key.list, key.objectID)
+		if err != nil {
+			continue
+		}
+		for _, text := range v.Describe(key.list, key.objectID, rows) {
+			lines = append(lines, v.Name(key.objectID)+" "+key.list.Name+": "+text)
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// claimant returns the resource, other than the object's own, that claims a row.
+func (v *View) claimant(list *live.List, objectID string, row live.Row) (address string, found bool) {
+	for _, claim := range v.claims[listKey{objectID, list}] {
+		if !claim.Inline && claim.Covers(row) {
+			return claim.address, true
+		}
+	}
+	return "", false
+}
+
+// manages reports whether the object's own resource sets the list, by blocks or as an attribute.
+func (v *View) manages(list *live.List, objectID string) bool {
+	block, found := v.block(v.owners[objectID].Address)
+	if !found {
+		return false
+	}
+	_, set := block.AttributeRange(list.Attribute)
+	return set
+}
+
+func (v *View) block(address string) (preflight.Block, bool) {
+	if v.lab.Config() == nil || address == "" {
+		return preflight.Block{}, false
+	}
+	return v.lab.Config().Find(address)
+}
+
+// causesOfExtra says why EC2 holds a row that it should not.
+func (v *View) causesOfExtra(list *live.List, objectID string, row live.Row) []Cause {
+	if address, found := v.claimant(list, objectID, row); found {
+		resource, _ := v.State.Find(address)
+		var causes []Cause
+		for _, claim := range Claims(resource.Type, resource.Values) {
+			for _, written := range claim.Rows {
+				causes = addCauses(causes, RewriteCauses(list, written)...)
+			}
+		}
+		return causes
+	}
+	owner, owned := v.owners[objectID]
+	former, _ := v.lab.FormerResources() // they were read without error when they were current
+	for _, was := range former {
+		for _, claim := range Claims(was.Type, was.Values) {
+			if claim.ObjectID != objectID || claim.List != list || !claim.Covers(row) {
+				continue
+			}
+			now, err := v.State.Find(was.Address)
+			switch {
+			case err != nil && strings.HasPrefix(was.Type, "aws_default_"):
+				return []Cause{droppedDefault(was.Address)}
+			case err == nil && was.Type == "aws_security_group_rule" && now.Text("protocol") != was.Text("protocol"):
+				return []Cause{forgottenRule(was.Address)}
+			}
+		}
+	}
+	block, configured := v.block(owner.Address)
+	switch {
+	case !owned || !configured || block.IgnoresChanges(list.Attribute):
+		return nil
+	case !v.manages(list, objectID) && slices.ContainsFunc(v.claims[listKey{objectID, list}], func(c ownedClaim) bool { return !c.Inline }):
+		return []Cause{unclaimedRow}
+	case !v.manages(list, objectID) || v.onlyDynamic(block, list):
+		return []Cause{absentBlocksOf(list)}
+	}
+	return nil
+}
+
+// onlyDynamic reports whether all of a list's blocks are dynamic, and so may yield none.
+func (v *View) onlyDynamic(block preflight.Block, list *live.List) bool {
+	blocks := block.NestedBlocks(list.Attribute)
+	return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(place hcl.Range) bool {
+		return !bytes.HasPrefix(place.SliceBytes(v.lab.Config().Source(place.Filename)), []byte("dynamic"))
+	})
+}
