@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/runner"
+	"github.com/ec2spec/ec2spec/internal/toolchain"
+)
+
+// This file holds the flags that several commands share.
+
+func addTerraformFlag(cmd *cobra.Command, settings *lab.Settings) {
+	cmd.Flags().StringVar(&settings.Terraform, "terraform", "",
+		"the CLI: `VERSION`, tofu@VERSION or a path (default: the one on PATH, else "+toolchain.DefaultTerraform+")")
+}
+
+func addProviderFlag(cmd *cobra.Command, settings *lab.Settings) {
+	cmd.Flags().StringVar(&settings.Provider, "provider", "",
+		"the AWS provider: `VERSION`, latest or a path (default: what a module's lock file and constraints choose, else "+toolchain.DefaultProvider+")")
+}
+
+func addLabFlags(cmd *cobra.Command, settings *lab.Settings) {
+	flags := cmd.Flags()
+	flags.BoolVar(&settings.Plain, "plain", false, "use an ordinary init and ordinary plugins: slow, and the reference for verdicts")
+	flags.BoolVar(&settings.Keep, "keep", false, "keep the work directories")
+	flags.StringSliceVar(&settings.Allow, "allow", nil, "let a provisioner, provider or data source of this `NAME` run, with its effects")
+}
+
+func addSelectionFlags(cmd *cobra.Command, filter *feature.Filter, options *runner.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&filter.Tags, "tags", "", "run the scenarios whose tags match this `EXPRESSION`, as in '@known-bug and not @slow'")
+	flags.StringVar(&filter.Name, "name", "", "run the scenarios whose name contains this `TEXT`, or matches it as a regular expression")
+	flags.Var((*count)(&options.Parallel), "parallel", "run `N` scenarios at once (default: by cores and memory)")
+}
+
+// count is a flag that must be at least 1 when it is given.
+type count int
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (*count) Type() string     { return "count" }
+
+func (c *count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number, 1 or more")
+	}
+	*c = count(n)
+	return nil
+}
+
+// withBench opens a bench for the length of a command.
+func withBench(cmd *cobra.Command, settings lab.Settings, use func(*lab.Bench) error) error {
+	settings.Progress = cmd.ErrOrStderr()
+	bench, err := lab.Open(cmd.Context(), settings)
+	if err != nil {
+		return err
+	}
+	err = use(bench)
+	if closeErr := bench.Close(); err == nil {
+		return closeErr
+	}
+	return err
+}

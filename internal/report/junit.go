@@ -1,0 +1,109 @@
+package report
+
+import (
+	"encoding/xml"
+	"io"
+	"strings"
+)
+
+// JUnitSuite is a group of cases in a JUnit report.
+type JUnitSuite struct {
+	Name  string      `xml:"name,attr"`
+	Cases []JUnitCase `xml:"testcase"`
+}
+
+// JUnitCase is one test. At most one of Failure, Error and Skipped is set.
+type JUnitCase struct {
+	Name    string     `xml:"name,attr"`
+	Class   string     `xml:"classname,attr"`
+	File    string     `xml:"file,attr,omitempty"`
+	Line    int        `xml:"line,attr,omitempty"`
+	Seconds float64    `xml:"time,attr"`
+	Failure *JUnitNote `xml:"failure"`
+	Error   *JUnitNote `xml:"error"`
+	Skipped *JUnitNote `xml:"skipped"`
+	Output  string     `xml:"system-out,omitempty"`
+}
+
+// JUnitNote says why a case failed or was skipped.
+type JUnitNote struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+func (c *junitCounts) add(cases []JUnitCase) {
+	for _, test := range cases {
+		c.Tests++
+		switch {
+		case test.Failure != nil:
+			c.Failures++
+		case test.Error != nil:
+			c.Errors++
+		case test.Skipped != nil:
+			c.Skipped++
+		}
+	}
+}
+
+// EncodeJUnit writes suites with their counts.
+func EncodeJUnit(w io.Writer, suites []JUnitSuite) error {
+	type countedSuite struct {
+		JUnitSuite
+		junitCounts
+	}
+	var document struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suites []countedSuite `xml:"testsuite"`
+	}
+	for _, suite := range suites {
+		counted := countedSuite{JUnitSuite: suite}
+		counted.add(suite.Cases)
+		document.add(suite.Cases)
+		document.Suites = append(document.Suites, counted)
+	}
+	encoded, err := xml.MarshalIndent(document, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(encoded)+"\n")
+	}
+	return err
+}
+
+// WriteJUnit writes a suite for each feature and pair of versions. JUnit has no
+// word for an expected failure, so a known bug is a skipped case that says so.
+func WriteJUnit(w io.Writer, r *Results) error {
+	var suites []JUnitSuite
+	index := map[string]int{}
+	for _, s := range r.Scenarios {
+		name := s.File + " (" + s.versions() + ")"
+		if _, seen := index[name]; !seen {
+			index[name] = len(suites)
+			suites = append(suites, JUnitSuite{Name: name})
+		}
+		test := JUnitCase{Name: s.Name, Class: name, File: s.File, Line: s.Line, Seconds: s.Seconds}
+		if s.Failure != nil {
+			summary, _, _ := strings.Cut(s.Failure.Message, "\n")
+			note := &JUnitNote{Message: summary, Text: s.Explanation()}
+			switch {
+			case s.Status == KnownBug:
+				test.Skipped, test.Output = &JUnitNote{Message: "known bug: " + summary}, note.Text
+			case s.Failure.CouldNotRun:
+				test.Error = note
+			default:
+				test.Failure = note
+			}
+		} else if s.Status == Skipped {
+			test.Skipped = &JUnitNote{Message: s.SkipReason}
+		}
+		suite := &suites[index[name]]
+		suite.Cases = append(suite.Cases, test)
+	}
+	return EncodeJUnit(w, suites)
+}

@@ -1,0 +1,116 @@
+// Package report holds the results of a run and writes them out.
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+)
+
+// FormatVersion is the version of the results file. Fields may be added without
+// changing it; files of every earlier version must stay readable.
+const FormatVersion = 1
+
+// Results is one run, or several merged.
+type Results struct {
+	FormatVersion int        `json:"format_version"`
+	Summary       Summary    `json:"summary"`
+	Seconds       float64    `json:"seconds"`
+	Features      []Feature  `json:"features"`
+	Scenarios     []Scenario `json:"scenarios"`
+}
+
+// Summary counts the scenarios by status.
+type Summary struct {
+	Passed    int `json:"passed"`
+	Failed    int `json:"failed"`
+	KnownBugs int `json:"known_bugs"`
+	Skipped   int `json:"skipped"`
+}
+
+// Feature is the prose of one feature file.
+type Feature struct {
+	File        string `json:"file"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+}
+
+// Status is the verdict on a scenario.
+type Status string
+
+// The statuses.
+const (
+	Passed   Status = "passed"
+	Failed   Status = "failed"
+	KnownBug Status = "known_bug"
+	Skipped  Status = "skipped"
+)
+
+// Scenario is the result of one scenario on one provider and CLI. File and Name
+// identify it from run to run.
+type Scenario struct {
+	Name      string `json:"name"`
+	Status    Status `json:"status"`
+	Provider  string `json:"provider"`
+	Terraform string `json:"terraform"`
+
+	File        string         `json:"file"`
+	Line        int            `json:"line"`
+	Description string         `json:"description,omitempty"`
+	Tags        []string       `json:"tags,omitempty"`
+	Steps       []feature.Step `json:"steps"`
+	Seconds     float64        `json:"seconds"`
+
+	SkipReason string `json:"skip_reason,omitempty"`
+	// Failure is set for a failed scenario and for a known bug.
+	Failure *Failure `json:"failure,omitempty"`
+	// KeptDir is where Terraform ran, with --keep.
+	KeptDir string `json:"kept_dir,omitempty"`
+}
+
+// Failure is what went wrong, and the evidence.
+type Failure struct {
+	Step    string `json:"step"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	// CouldNotRun is true when the fault lies with neither the provider nor the configuration.
+	CouldNotRun bool `json:"could_not_run,omitempty"`
+
+	Plan string `json:"plan,omitempty"`
+	// Live is what EC2 held, and Calls are the last that changed it or were refused.
+	Live  []string `json:"live,omitempty"`
+	Calls []string `json:"calls,omitempty"`
+	Rerun string   `json:"rerun"`
+}
+
+// Add counts one scenario.
+func (s *Summary) Add(status Status) {
+	switch status {
+	case Passed:
+		s.Passed++
+	case Failed:
+		s.Failed++
+	case KnownBug:
+		s.KnownBugs++
+	case Skipped:
+		s.Skipped++
+	}
+}
+
+// CouldNotRun reports whether any scenario failed for want of something.
+func (r *Results) CouldNotRun() bool {
+	return slices.ContainsFunc(r.Scenarios, func(s Scenario) bool { return s.Failure != nil && s.Failure.CouldNotRun })
+}
+
+// WriteJSON writes the results file.
+func WriteJSON(w io.Writer, r *Results) error { return EncodeJSON(w, r) }
+
+// EncodeJSON writes any of ec2spec's JSON documents, all in one style.
+func EncodeJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}

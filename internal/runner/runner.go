@@ -1,0 +1,114 @@
+// Package runner turns scenarios into results. The run, matrix and bisect
+// commands and `go test` all go through it.
+package runner
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/cucumber/godog"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/report"
+	"github.com/ec2spec/ec2spec/internal/vocabulary"
+)
+
+// Options say how scenarios are run and judged.
+type Options struct {
+	// Parallel is how many run at once; 0 follows the cores and memory.
+	Parallel int
+	// Strict makes a known bug a failure.
+	Strict bool
+	// IgnoreKnownBugs judges each scenario as if it had no such tag.
+	IgnoreKnownBugs bool
+	// Shuffle, unless 0, seeds a random starting order. Results keep the order of the files.
+	Shuffle uint64
+	// Steps registers the caller's own steps beside the built-in ones.
+	Steps func(*godog.ScenarioContext)
+	// Progress, if set, is told as scenarios start and end.
+	Progress *report.Progress
+}
+
+// maxProblems bounds the list of what is wrong with the feature files.
+const maxProblems = 10
+
+// Select loads the scenarios at the paths, filters them, and checks that each
+// step is defined and well formed, so that a slip costs no Terraform run.
+func Select(builtin fs.FS, paths []string, filter feature.Filter, hasOwnSteps bool) ([]*feature.Scenario, error) {
+	scenarios, err := feature.Load(builtin, paths...)
+	if err == nil {
+		scenarios, err = filter.Apply(scenarios)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var problems []error
+	for _, scenario := range scenarios {
+		// A background or an outline has the same problem many times.
+		err := vocabulary.Check(scenario, hasOwnSteps)
+		if err != nil && len(problems) < maxProblems && !slices.ContainsFunc(problems, func(p error) bool { return p.Error() == err.Error() }) {
+			problems = append(problems, err)
+		}
+	}
+	return scenarios, errors.Join(problems...)
+}
+
+// Run runs scenarios concurrently, each in its own lab. It fails only if ctx ends.
+func Run(ctx context.Context, bench *lab.Bench, scenarios []*feature.Scenario, options Options) (*report.Results, error) {
+	started := time.Now()
+	results := &report.Results{FormatVersion: report.FormatVersion, Scenarios: make([]report.Scenario, len(scenarios))}
+	var group errgroup.Group
+	group.SetLimit(bench.Parallelism(options.Parallel))
+	for _, i := range startingOrder(scenarios, options.Shuffle) {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			if options.Progress != nil {
+				options.Progress.Started()
+			}
+			results.Scenarios[i] = RunScenario(ctx, bench, scenarios[i], options)
+			if options.Progress != nil && ctx.Err() == nil {
+				options.Progress.Finished(results.Scenarios[i])
+			}
+			return context.Cause(ctx)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	described := map[string]bool{}
+	for i, scenario := range scenarios {
+		results.Summary.Add(results.Scenarios[i].Status)
+		if f := scenario.Feature; !described[f.Path] {
+			described[f.Path] = true
+			results.Features = append(results.Features, report.Feature{File: f.Path, Name: f.Name, Description: f.Description})
+		}
+	}
+	results.Seconds = secondsSince(started)
+	return results, nil
+}
+
+// startingOrder puts slow scenarios first, so that their sleeps overlap the others' work.
+func startingOrder(scenarios []*feature.Scenario, shuffle uint64) []int {
+	if shuffle != 0 {
+		return rand.New(rand.NewPCG(shuffle, 0)).Perm(len(scenarios))
+	}
+	var slow, others []int
+	for i, scenario := range scenarios {
+		if scenario.HasTag(feature.SlowTag) {
+			slow = append(slow, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	return append(slow, others...)
+}
+
+func secondsSince(start time.Time) float64 { return float64(time.Since(start).Milliseconds()) / 1000 }

@@ -1,0 +1,159 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/report"
+	"github.com/ec2spec/ec2spec/internal/toolchain"
+	"github.com/ec2spec/ec2spec/internal/verdict"
+	"github.com/ec2spec/ec2spec/internal/vocabulary"
+)
+
+// RunScenario runs one scenario in a fresh lab and judges it.
+func RunScenario(ctx context.Context, bench *lab.Bench, scenario *feature.Scenario, options Options) (result report.Scenario) {
+	started := time.Now()
+	result = report.Scenario{
+		Name: scenario.Name, Status: report.Skipped, Provider: bench.Provider.String(), Terraform: bench.CLI.String(),
+		File: scenario.Feature.Path, Line: scenario.Line, Description: scenario.Description, Tags: scenario.Tags, Steps: scenario.Steps,
+	}
+	if result.SkipReason = unmetNeed(bench, scenario); result.SkipReason != "" {
+		return result
+	}
+
+	session := vocabulary.NewSession(bench.NewLab(), scenario)
+	ended := runSteps(ctx, session, options.Steps)
+	provider := bench.Provider
+	if !session.SwitchedProvider {
+		provider = session.Lab.Provider() // a module's constraints may have chosen another
+	}
+	result.Provider, result.KeptDir = provider.String(), session.Lab.KeptDir()
+
+	var message string
+	result.Status, message = judge(scenario, provider, ended, options)
+	switch result.Status {
+	case report.Skipped:
+		result.SkipReason = message
+	case report.Failed, report.KnownBug:
+		result.Failure = gatherEvidence(ctx, session, ended, message)
+	}
+	if bench.SharesOneAccount() && session.Lab.Config() != nil {
+		_ = session.Lab.Destroy(ctx) // a courtesy to the next scenario; the verdict is already in
+	}
+	if err := session.Close(); err != nil && result.Failure == nil {
+		result.Status = report.Failed
+		result.Failure = &report.Failure{Line: scenario.Line, Step: "cleaning up", Message: err.Error(), CouldNotRun: true, Rerun: rerun(bench, scenario)}
+	}
+	result.Seconds = secondsSince(started)
+	return result
+}
+
+func unmetNeed(bench *lab.Bench, scenario *feature.Scenario) string {
+	if !bench.Provider.Satisfies(scenario.Needs) {
+		return fmt.Sprintf("needs provider %s", scenario.Needs)
+	}
+	if !scenario.NeedsCLI.Check(bench.CLI.Version.Core()) {
+		return fmt.Sprintf("needs CLI %s", scenario.NeedsCLI)
+	}
+	return ""
+}
+
+// ending is the step at which a scenario ended, and the error if that was a failure.
+type ending struct {
+	step int
+	err  error
+}
+
+// runSteps has godog run one scenario, written out by itself. godog's own
+// selection, scheduling and exit codes can all report green for what never ran.
+func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*godog.ScenarioContext)) ending {
+	scenario := session.Scenario
+	alone := &feature.Scenario{Name: scenario.Name, Tags: scenario.Tags, Steps: slices.Clone(scenario.Steps)}
+	for i, step := range alone.Steps {
+		// The text is written in English, whatever the language of the file.
+		if !slices.Contains([]string{"Given", "When", "Then", "And", "But"}, step.Keyword) {
+			alone.Steps[i].Keyword = "*"
+		}
+	}
+	text := (&feature.Feature{Name: scenario.Feature.Name, Scenarios: []*feature.Scenario{alone}}).Gherkin()
+
+	ended := ending{step: len(scenario.Steps) - 1}
+	passed := 0
+	afterStep := func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
+		if ended.err != nil {
+			return ctx, nil
+		}
+		switch status {
+		case godog.StepUndefined:
+			err = lab.CannotRun(vocabulary.Undefined(scenario.Feature.Path, scenario.Steps[session.Current]))
+		case godog.StepPassed:
+			passed++
+		}
+		// An unsupported call spoils the verdict, whatever the step made of it.
+		if err = cmp.Or(lab.CannotRun(session.Lab.CheckSupported(ctx)), err); err != nil {
+			ended = ending{step: session.Current, err: err}
+		}
+		return ctx, err
+	}
+	var output strings.Builder
+	exit := godog.TestSuite{
+		ScenarioInitializer: func(sc *godog.ScenarioContext) {
+			session.Bind(sc)
+			sc.StepContext().After(afterStep)
+			if ownSteps != nil {
+				ownSteps(sc)
+			}
+		},
+		Options: &godog.Options{
+			Format: "progress", Output: &output, NoColors: true, Strict: true, DefaultContext: ctx,
+			FeatureContents: []godog.Feature{{Name: scenario.Feature.Path, Contents: []byte(text)}},
+		},
+	}.Run()
+	if ended.err == nil && (exit != 0 || passed < len(scenario.Steps)) {
+		ended.err = lab.CannotRun(fmt.Errorf("godog did not run the scenario to its end:\n%s", &output))
+	}
+	return ended
+}
+
+// judge gives the status, with the failure's message or the reason for a skip.
+func judge(scenario *feature.Scenario, provider toolchain.Provider, ended ending, options Options) (report.Status, string) {
+	expectedToFail := !options.IgnoreKnownBugs && slices.ContainsFunc(scenario.KnownBug, provider.Satisfies)
+	var needs *lab.NeedsEmulatorError
+	var assertion *verdict.Failure
+	switch err := ended.err; {
+	case errors.As(err, &needs):
+		return report.Skipped, needs.Error()
+	case errors.Is(err, godog.ErrSkip):
+		return report.Skipped, "a step skipped it"
+	case err == nil && expectedToFail:
+		return report.Failed, fmt.Sprintf("this known bug looks fixed in provider %s: the scenario passes. Narrow or remove its %s tag.",
+			provider, feature.KnownBugTag)
+	case err == nil:
+		return report.Passed, ""
+	case !expectedToFail:
+		return report.Failed, err.Error()
+	case ended.step < len(scenario.Steps)-1:
+		return report.Failed, fmt.Sprintf("%v\n\nThis is not the known bug, which fails only in the last step.", err)
+	case !errors.As(err, &assertion):
+		return report.Failed, fmt.Sprintf("%v\n\nThis is not the known bug: the last step broke before its assertion.", err)
+	}
+	message := ended.err.Error()
+	for _, symptom := range scenario.Symptoms() {
+		if !strings.Contains(verdict.OneLine(message), verdict.OneLine(symptom)) {
+			return report.Failed, fmt.Sprintf("%s\n\nThis is not the known bug: its symptom, %q, does not appear.", message, symptom)
+		}
+	}
+	if options.Strict {
+		return report.Failed, message
+	}
+	return report.KnownBug, message
+}

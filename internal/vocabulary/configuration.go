@@ -1,0 +1,116 @@
+package vocabulary
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/preflight"
+)
+
+var configurationSteps = []*Definition{
+	{
+		Usage: `the configuration:`, Argument: DocString, run: configure, check: checkSyntax,
+		Help: "Sets the configuration to the HCL in the doc string. It needs no provider block.",
+	},
+	{
+		Usage: `the configuration becomes:`, Argument: DocString, run: configure, check: checkSyntax,
+		Help: "Replaces the configuration. The state and the account stay.",
+	},
+	{
+		Usage: `the module "PATH"`,
+		Help:  "Sets or replaces the configuration with a root module. PATH is relative to the feature file.",
+		run: func(ctx context.Context, s *Session, c call) error {
+			dir, err := s.featureDir()
+			if err != nil {
+				return err
+			}
+			if filepath.IsAbs(c.args[0]) {
+				dir = ""
+			}
+			config, err := preflight.Load(ctx, filepath.Join(dir, c.args[0]), s.Lab.Bench().Preflight())
+			return s.use(ctx, config, err)
+		},
+	},
+	{
+		Usage: `the variable "NAME" is VALUE`,
+		Help:  "Sets a root variable for the commands that follow. VALUE is an HCL literal.",
+		run: func(_ context.Context, s *Session, c call) error {
+			value, err := s.literal(c.args[1])
+			if err == nil {
+				s.Lab.SetVariable(c.args[0], value)
+			}
+			return err
+		},
+	},
+	{
+		Usage: `the provider is "VERSION"`,
+		Help:  "Switches the AWS provider for the commands that follow, as an upgrade does.",
+		run:   func(ctx context.Context, s *Session, c call) error { return s.switchProvider(ctx, c.args[0]) },
+	},
+	{
+		Usage: `the provider is the one under test`,
+		Help:  "Switches back to the provider that the run was given.",
+		run:   func(ctx context.Context, s *Session, _ call) error { return s.switchProvider(ctx, "") },
+	},
+}
+
+func checkSyntax(file string, c call) error {
+	_, diagnostics := hclsyntax.ParseConfig([]byte(c.Doc.Content+"\n"), file, hcl.Pos{Line: c.Doc.Line, Column: 1})
+	if !diagnostics.HasErrors() {
+		return nil
+	}
+	first := diagnostics[0]
+	return fmt.Errorf("%s:%d: bad HCL: %s. %s", file, first.Subject.Start.Line, first.Summary, first.Detail)
+}
+
+func configure(ctx context.Context, s *Session, c call) error {
+	source, options := []byte(c.Doc.Content+"\n"), s.Lab.Bench().Preflight()
+	// Only a module call needs the feature's directory.
+	if !strings.Contains(c.Doc.Content, "module") {
+		config, err := preflight.Inline(source, s.Scenario.Feature.Path, c.Doc.Line, options)
+		return s.use(ctx, config, err)
+	}
+	dir, err := s.featureDir()
+	if err != nil {
+		return err
+	}
+	config, err := preflight.InlineIn(ctx, dir, source, s.Scenario.Feature.Path, c.Doc.Line, options)
+	return s.use(ctx, config, err)
+}
+
+// use hands a configuration to the lab, unless loading it failed.
+func (s *Session) use(ctx context.Context, config *preflight.Config, err error) error {
+	if err == nil {
+		s.configs = append(s.configs, config)
+		err = s.Lab.Configure(ctx, config)
+	}
+	return lab.CannotRun(err)
+}
+
+// featureDir returns the directory of the feature file, on disk.
+func (s *Session) featureDir() (string, error) {
+	f := s.Scenario.Feature
+	if f.FS != nil && s.UnpackedAt == "" {
+		dir, err := s.Lab.Bench().ScratchDir()
+		if err == nil {
+			err = os.CopyFS(dir, f.FS)
+		}
+		if err != nil {
+			return "", lab.CannotRun(err)
+		}
+		s.UnpackedAt = dir
+	}
+	return filepath.Join(s.UnpackedAt, filepath.Dir(f.Path)), nil
+}
+
+func (s *Session) switchProvider(ctx context.Context, spec string) error {
+	s.SwitchedProvider = true
+	return lab.CannotRun(s.Lab.UseProvider(ctx, spec))
+}

@@ -1,0 +1,150 @@
+// Package vocabulary defines the steps that scenarios are written in, and binds
+// them to godog.
+package vocabulary
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+)
+
+// Argument is what must follow a step's line.
+type Argument int
+
+// The kinds of argument.
+const (
+	Nothing Argument = iota
+	DocString
+	Table
+)
+
+// Definition is one step. Its usage is also its pattern: "NAME" in quotes and
+// VALUE or N outside them stand for the user's text, and (a|b) for a choice.
+type Definition struct {
+	Usage    string
+	Argument Argument
+	Help     string
+
+	run func(ctx context.Context, s *Session, c call) error
+	// check finds what is wrong with a step before anything runs.
+	check   func(file string, c call) error
+	pattern *regexp.Regexp
+}
+
+// call is a step as written, with the text that stands for its placeholders.
+type call struct {
+	feature.Step
+	args []string
+}
+
+// section is a group of related steps.
+type section struct {
+	Title       string
+	Definitions []*Definition
+}
+
+// sections is the whole vocabulary, in the order of the reference. It is set in
+// init because some steps look up their neighbours.
+var sections []section
+
+func init() {
+	sections = []section{
+		{"The configuration", configurationSteps},
+		{"Running Terraform", terraformSteps},
+		{"What Terraform says", planSteps},
+		{"What EC2 holds", liveSteps},
+		{"The API", apiSteps},
+		{"Bad days", faultSteps},
+	}
+	for definition := range all {
+		definition.pattern = compile(definition.Usage)
+	}
+}
+
+func all(yield func(*Definition) bool) {
+	for _, section := range sections {
+		for _, definition := range section.Definitions {
+			if !yield(definition) {
+				return
+			}
+		}
+	}
+}
+
+// quoted is text in quotes. Quotes inside it are escaped, or index an address.
+const quoted = `"((?:\["[^"]*"\]|\\.|[^"\\])*)"`
+
+var placeholder = regexp.MustCompile(`"[A-Z.]+"|\bVALUE\b|\bN\b`)
+
+func compile(usage string) *regexp.Regexp {
+	return regexp.MustCompile("^" + placeholder.ReplaceAllStringFunc(usage, func(name string) string {
+		switch name {
+		case "VALUE":
+			return `(.+)`
+		case "N":
+			return `(\d{1,9})`
+		}
+		return quoted
+	}) + "$")
+}
+
+var unescape = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
+
+func match(step feature.Step) (*Definition, call) {
+	for definition := range all {
+		args := definition.pattern.FindStringSubmatch(step.Text)
+		if args == nil {
+			continue
+		}
+		for i := range args {
+			// A VALUE always comes last, and its escapes are HCL's.
+			if i < len(args)-1 || !strings.HasSuffix(definition.Usage, "VALUE") {
+				args[i] = unescape.Replace(args[i])
+			}
+		}
+		return definition, call{Step: step, args: args[1:]}
+	}
+	return nil, call{}
+}
+
+// Check finds the steps of a scenario that cannot run: those with the wrong
+// argument, and, unless the caller has steps of its own, those not defined.
+func Check(scenario *feature.Scenario, hasOwnSteps bool) error {
+	file := scenario.Feature.Path
+	for _, step := range scenario.Steps {
+		definition, c := match(step)
+		if definition == nil {
+			if hasOwnSteps {
+				continue
+			}
+			return Undefined(file, step)
+		}
+		if (step.Doc != nil) != (definition.Argument == DocString) || (step.Table != nil) != (definition.Argument == Table) {
+			wanted := [...]string{Nothing: "takes no doc string or table", DocString: "needs a doc string", Table: "needs a table"}
+			return fmt.Errorf("%s:%d: the step %q %s", file, step.Line, step.Text, wanted[definition.Argument])
+		}
+		if definition.check != nil {
+			if err := definition.check(file, c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+var quotedText = regexp.MustCompile(quoted)
+
+// Undefined describes a step that matches nothing, and suggests the nearest.
+func Undefined(file string, step feature.Step) error {
+	var shapes, usages []string
+	for definition := range all {
+		shapes, usages = append(shapes, quotedText.ReplaceAllString(definition.Usage, `""`)), append(usages, definition.Usage)
+	}
+	shape, _ := feature.Nearest(quotedText.ReplaceAllString(step.Text, `""`), shapes...)
+	return fmt.Errorf("%s:%d: undefined step: %s\n  the nearest is: %s\n  `ec2spec steps` lists them all",
+		file, step.Line, step.Text, usages[slices.Index(shapes, shape)])
+}

@@ -1,0 +1,69 @@
+package vocabulary
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cucumber/godog"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/preflight"
+)
+
+// Session is one scenario in progress.
+type Session struct {
+	Lab      *lab.Lab
+	Scenario *feature.Scenario
+	// Current is the index of the step that is running.
+	Current int
+	// SwitchedProvider is true once a step has chosen the provider.
+	SwitchedProvider bool
+	// UnpackedAt is where the built-in suite's modules were written, if they were.
+	UnpackedAt string
+
+	configs []*preflight.Config
+
+	region   string
+	lastCall *apiResult
+	// responses holds the last answer to each action, and those given a name.
+	responses map[string]cty.Value
+}
+
+// NewSession starts a scenario in a lab, which Close closes.
+func NewSession(l *lab.Lab, scenario *feature.Scenario) *Session {
+	return &Session{Lab: l, Scenario: scenario, Current: -1, region: lab.DefaultScope.Region, responses: map[string]cty.Value{}}
+}
+
+// Close releases the lab and what its configurations fetched.
+func (s *Session) Close() error {
+	errs := []error{s.Lab.Close()}
+	for _, config := range s.configs {
+		errs = append(errs, config.Close())
+	}
+	return errors.Join(errs...)
+}
+
+type sessionKey struct{}
+
+// FromContext returns the session that a step's context belongs to, or nil.
+func FromContext(ctx context.Context) *Session {
+	s, _ := ctx.Value(sessionKey{}).(*Session)
+	return s
+}
+
+// Bind registers every step with godog, for a run of the session's scenario.
+func (s *Session) Bind(sc *godog.ScenarioContext) {
+	sc.StepContext().Before(func(ctx context.Context, _ *godog.Step) (context.Context, error) {
+		s.Current++
+		return context.WithValue(ctx, sessionKey{}, s), nil
+	})
+	for definition := range all {
+		// godog's own steps have no line numbers, so handlers get ours.
+		sc.Step(definition.pattern, func(ctx context.Context) error {
+			_, c := match(s.Scenario.Steps[s.Current])
+			return definition.run(ctx, s, c)
+		})
+	}
+}

@@ -1,0 +1,154 @@
+package vocabulary
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/verdict"
+)
+
+var terraformSteps = []*Definition{
+	{Usage: `I apply`, Help: "Applies the configuration. It must succeed.", run: apply},
+	{
+		Usage: `I destroy`, Help: "Destroys everything. It must succeed.",
+		run: func(ctx context.Context, s *Session, _ call) error {
+			return verdict.ExplainCommand(ctx, s.Lab, s.Lab.Destroy(ctx))
+		},
+	},
+	{
+		Usage: `I destroy "ADDRESS"`, Help: "Destroys one resource and what depends on it. It must succeed.",
+		run: func(ctx context.Context, s *Session, c call) error {
+			if _, err := s.resourcesAt(c.args[0]); err != nil {
+				return err
+			}
+			return verdict.ExplainCommand(ctx, s.Lab, s.Lab.Destroy(ctx, c.args[0]))
+		},
+	},
+	{
+		Usage: `I forget "ADDRESS"`,
+		Help:  "Removes a resource from the state and leaves EC2 alone. References to it still read its last values.",
+		run: func(_ context.Context, s *Session, c call) error {
+			chosen, err := s.resourcesAt(c.args[0])
+			if err != nil {
+				return err
+			}
+			return s.Lab.Forget(chosen)
+		},
+	},
+	{
+		Usage: `I import "ADDRESS" from "ID"`, Help: "Imports an object into the state. It must succeed.",
+		run: func(ctx context.Context, s *Session, c call) error {
+			id, err := s.Expand(c.args[1])
+			if err != nil {
+				return err
+			}
+			return verdict.ExplainCommand(ctx, s.Lab, s.Lab.Import(ctx, c.args[0], id))
+		},
+	},
+}
+
+var planSteps = []*Definition{
+	{
+		Usage: `the plan is empty`, Help: "A plan, after refreshing, changes nothing.",
+		run: func(ctx context.Context, s *Session, _ call) error { return verdict.PlanIsEmpty(ctx, s.Lab) },
+	},
+	{
+		Usage: `the plan is exactly:`, Argument: Table, run: planIsExactly,
+		Help: "The plan makes these changes and no others. Columns: address, action (" + actionNames() + ").",
+	},
+	{
+		Usage: `the configuration converges`,
+		Help: "Applies unless this configuration is already applied; the next plan is empty. " +
+			"A failure says whether the diff is perpetual, oscillating or late.",
+		run: func(ctx context.Context, s *Session, _ call) error { return verdict.Converges(ctx, s.Lab) },
+	},
+	{Usage: `applying succeeds`, Help: "Applies, as an assertion.", run: apply},
+	{
+		Usage: `applying fails with "TEXT"`, run: applyingFails,
+		Help: `Applies, and the error contains TEXT. An apply that polls in vain fails with "would never complete".`,
+	},
+	{
+		Usage: `the state has "ADDRESS.ATTRIBUTE" set to VALUE`, run: stateHas,
+		Help: "An attribute in Terraform's state, or output.NAME, equals an HCL literal.",
+	},
+	{
+		Usage: `importing "ADDRESS" loses nothing`,
+		Help:  "Imports into an empty state, deriving the id, and compares that state with EC2: no value lost, no extra resource.",
+		run: func(ctx context.Context, s *Session, c call) error {
+			return verdict.ImportLosesNothing(ctx, s.Lab, c.args[0])
+		},
+	},
+}
+
+func apply(ctx context.Context, s *Session, _ call) error {
+	return verdict.ExplainCommand(ctx, s.Lab, s.Lab.Apply(ctx))
+}
+
+// resourcesAt chooses the instances that an address covers. There must be one.
+func (s *Session) resourcesAt(address string) (func(lab.Resource) bool, error) {
+	chosen := func(r lab.Resource) bool {
+		return r.Address == address || strings.HasPrefix(r.Address, address+"[") || strings.HasPrefix(r.Address, address+".")
+	}
+	state, err := s.Lab.State()
+	if err == nil && !slices.ContainsFunc(state.Resources, chosen) {
+		_, err = state.Find(address)
+	}
+	return chosen, err
+}
+
+func actionNames() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(lab.Actions), "[]"), " ", ", ")
+}
+
+func planIsExactly(ctx context.Context, s *Session, c call) error {
+	rows, err := s.table(c, []string{"address", "action"})
+	if err != nil {
+		return err
+	}
+	want := make([]lab.Change, len(rows))
+	for i, row := range rows {
+		want[i] = lab.Change{Address: row["address"], Action: lab.Action(strings.ToLower(row["action"]))}
+		if !slices.Contains(lab.Actions, want[i].Action) {
+			return fmt.Errorf("%q is not an action; they are %s", row["action"], actionNames())
+		}
+	}
+	return verdict.PlanIsExactly(ctx, s.Lab, want)
+}
+
+func applyingFails(ctx context.Context, s *Session, c call) error {
+	want, err := s.Expand(c.args[0])
+	if err != nil {
+		return err
+	}
+	var failed *lab.CommandError
+	switch err := s.Lab.Apply(ctx); {
+	case err == nil:
+		return verdict.Failf("the apply succeeded, where it should fail with %q", want)
+	case !errors.As(err, &failed):
+		return err
+	case strings.Contains(verdict.OneLine(failed.Error()), verdict.OneLine(want)):
+		return nil
+	case failed.Misconfigured():
+		return err
+	}
+	return verdict.Failf("the apply failed, but not with %q: %v", want, failed)
+}
+
+func stateHas(_ context.Context, s *Session, c call) error {
+	got, err := s.lookUp(c.args[0])
+	if err != nil {
+		return err
+	}
+	want, err := s.literal(c.args[1])
+	if err != nil {
+		return err
+	}
+	if verdict.ValueText(got) != verdict.ValueText(want) {
+		return verdict.Failf("%s is %s in the state, not %s", c.args[0], verdict.ValueText(got), verdict.ValueText(want))
+	}
+	return nil
+}
