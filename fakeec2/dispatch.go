@@ -23,14 +23,19 @@ const codeInternal = "FakeEC2.InternalError"
 // request's SigV4 credential scope; the signature itself is not checked.
 func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := readRequest(r)
+	e.serve(w, &req)
+}
+
+// serve answers a request and returns its journal entry, whose Seq is 0 if it was not journaled.
+func (e *Emulator) serve(w http.ResponseWriter, req *request) Call {
 	target := endpoints[actionName{req.service, req.Action}]
 	members, body := getBuffer(), getBuffer()
 	defer putBuffer(members)
 	defer putBuffer(body)
 
-	number, refusal := e.answer(&req, target, members)
+	entry, refusal := e.answer(req, target, members)
 
-	envelope := query.Envelope{Protocol: req.protocol, Action: req.Action, RequestID: requestID(e.seed, number)}
+	envelope := query.Envelope{Protocol: req.protocol, Action: req.Action, RequestID: requestID(e.seed, e.requests.Add(1))}
 	status := http.StatusOK
 	if refusal != nil {
 		status = refusal.Status()
@@ -48,14 +53,14 @@ func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.WriteHeader(status)
 	_, _ = w.Write(body.Bytes()) // the client has gone if this fails
+	return entry
 }
 
-// answer runs a call as one transaction and journals it. It returns the
-// request's number, and either a refusal or the result's members in out.
-func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (uint64, *query.Error) {
+// answer runs a call as one transaction and journals it. Unless it is
+// refused, the members of its result go to out.
+func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (Call, *query.Error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.requests++
 	call := &service.Call{
 		Scope:  store.Scope{Account: req.caller.Account, Region: req.region},
 		Caller: req.caller, Now: e.now(), Quotas: e.quotas,
@@ -86,9 +91,9 @@ func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (ui
 	}
 	entry.Changed, entry.Injected, entry.Assumed = e.world.Changed(), effect.err != nil || e.world.Missed(), call.Assumed
 	if entry.Changed || !req.observer {
-		e.journal.add(entry)
+		e.journal.add(&entry)
 	}
-	return e.requests, refusal
+	return entry, refusal
 }
 
 func (e *Emulator) run(call *service.Call, req *request, target *endpoint, out *bytes.Buffer) (err error) {

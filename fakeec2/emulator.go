@@ -12,6 +12,7 @@ package fakeec2
 import (
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
@@ -35,6 +36,7 @@ const (
 // objects. It is an [net/http.Handler], and safe for concurrent use.
 type Emulator struct {
 	options
+	requests atomic.Uint64
 
 	mu          sync.Mutex
 	world       *store.World
@@ -42,7 +44,6 @@ type Emulator struct {
 	faults      []*armedFault
 	journal     journal
 	unsupported []string
-	requests    uint64
 }
 
 // Option configures an emulator.

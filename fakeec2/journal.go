@@ -69,12 +69,12 @@ type journal struct {
 	total uint64
 }
 
-func (j *journal) add(c Call) {
+func (j *journal) add(c *Call) {
 	c.Seq = j.total + 1
 	if len(j.calls) < maxJournal {
-		j.calls = append(j.calls, c)
+		j.calls = append(j.calls, *c)
 	} else {
-		j.calls[j.total%maxJournal] = c
+		j.calls[j.total%maxJournal] = *c
 	}
 	j.total++
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/ec2spec/ec2spec/fakeec2/internal/ec2api"
 	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
 	"github.com/ec2spec/ec2spec/fakeec2/internal/stsapi"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/subnetgroups"
 )
 
-var services = []service.Service{ec2api.Service, stsapi.Service}
+var services = []service.Service{ec2api.Service, stsapi.Service, subnetgroups.RDS, subnetgroups.ElastiCache, subnetgroups.Redshift}
 
 // offlineDataSources are answered by the provider without any call.
 var offlineDataSources = []string{

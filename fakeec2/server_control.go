@@ -1,0 +1,100 @@
+package fakeec2
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+const maxControlBody = 64 << 10
+
+func (s *Server) controlRoutes() http.Handler {
+	mux := http.NewServeMux()
+	read := func(path string, value func(*Emulator) any) {
+		mux.HandleFunc("GET "+controlPrefix+path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(value(s.peek(r.PathValue("key")))) // the client has gone if this fails
+		})
+	}
+	change := func(method, path string, apply func(r *http.Request, key string) error) {
+		mux.HandleFunc(method+" "+controlPrefix+"accounts/{key}"+path, func(w http.ResponseWriter, r *http.Request) {
+			r.Body = http.MaxBytesReader(w, r.Body, maxControlBody)
+			if err := apply(r, r.PathValue("key")); err != nil {
+				http.Error(w, err.Error(), http.StatusBadRequest)
+				return
+			}
+			w.WriteHeader(http.StatusNoContent)
+		})
+	}
+
+	read("health", func(*Emulator) any { return map[string]string{"service": "ec2spec"} })
+	read("accounts/{key}/journal", func(e *Emulator) any { return e.Journal() })
+	read("accounts/{key}/unsupported", func(e *Emulator) any { return e.Unsupported() })
+	read("accounts/{key}/scopes", func(e *Emulator) any { return e.Scopes() })
+	mux.HandleFunc("GET "+controlPrefix+"accounts/{key}/dump", s.dump)
+	change(http.MethodDelete, "", s.reset)
+	change(http.MethodPost, "/faults", s.inject)
+	change(http.MethodPut, "/quotas/{name}", s.setQuota)
+	change(http.MethodPost, "/clone/{newkey}", s.clone)
+	return mux
+}
+
+func (s *Server) dump(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_ = s.peek(r.PathValue("key")).Dump(w) // the client has gone if this fails
+}
+
+func (s *Server) reset(_ *http.Request, key string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.accounts, key)
+	return nil
+}
+
+func (s *Server) inject(r *http.Request, key string) error {
+	fault, err := decodeBody[Fault](r, "a fault")
+	if err != nil {
+		return err
+	}
+	e, err := s.account(key)
+	if err != nil {
+		return err
+	}
+	return e.Inject(fault)
+}
+
+func (s *Server) setQuota(r *http.Request, key string) error {
+	limit, err := decodeBody[int](r, "a whole number")
+	if err != nil {
+		return err
+	}
+	e, err := s.account(key)
+	if err != nil {
+		return err
+	}
+	return e.SetQuota(r.PathValue("name"), limit)
+}
+
+func (s *Server) clone(r *http.Request, key string) error {
+	clone := s.peek(key).Clone()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.add(r.PathValue("newkey"), clone)
+}
+
+func decodeBody[T any](r *http.Request, what string) (T, error) {
+	var value *T
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&value)
+	if err == nil && (value == nil || decoder.More()) {
+		err = errors.New("expected exactly one value")
+	}
+	if err != nil {
+		var none T
+		return none, fmt.Errorf("the body must be %s in JSON: %w", what, err)
+	}
+	return *value, nil
+}
