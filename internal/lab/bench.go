@@ -45,6 +45,7 @@ type Bench struct {
 	store    *toolchain.Store
 	remote   *remote // nil unless Endpoint is set
 	dir      string
+	janitor  *janitor
 	labCount atomic.Int64
 
 	mu       sync.Mutex
@@ -87,11 +88,15 @@ func Open(ctx context.Context, settings Settings) (_ *Bench, err error) {
 	if b.dir, err = os.MkdirTemp(parent, "ec2spec-"); err != nil {
 		return nil, fmt.Errorf("make a work directory: %w", err)
 	}
+	if b.janitor, err = startJanitor(b.dir, settings.Keep); err != nil {
+		return nil, errors.Join(err, os.Remove(b.dir))
+	}
 	return b, nil
 }
 
 // Close removes the work directories. Close every lab first.
 func (b *Bench) Close() error {
+	defer b.janitor.dismiss()
 	err := b.store.Close()
 	if b.settings.Keep {
 		return err

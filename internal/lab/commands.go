@@ -117,7 +117,7 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 	signalled := errors.As(err, &exit) && !exit.Exited()
 	var crash string
 	if interrupted || signalled {
-		killProcessesIn(d.dir)
+		killOrphans(d.dir)
 	}
 	if d.front != nil && (interrupted || signalled || stall != nil || providerLost.Match(stderr.Bytes())) {
 		crash = d.front.Reset()

@@ -31,8 +31,8 @@ func Provider(t testing.TB, name, spec string) toolchain.Provider {
 	return p
 }
 
-// open returns a store that protects its binaries until the test ends.
-func open(t testing.TB) *toolchain.Store {
+// Config returns the cache and sources that tests use.
+func Config(t testing.TB) toolchain.Config {
 	t.Helper()
 	config, err := toolchain.ConfigFromEnv()
 	if err != nil {
@@ -41,7 +41,13 @@ func open(t testing.TB) *toolchain.Store {
 	if _, err := exec.LookPath("micromamba"); err == nil && config.Sources == "" {
 		config.Sources = "conda-forge"
 	}
-	store, err := config.Open(t.Output())
+	return config
+}
+
+// open returns a store that protects its binaries until the test ends.
+func open(t testing.TB) *toolchain.Store {
+	t.Helper()
+	store, err := Config(t).Open(t.Output())
 	if err != nil {
 		t.Fatal(err)
 	}
