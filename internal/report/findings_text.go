@@ -1,0 +1,158 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/fatih/color"
+
+	"github.com/ec2spec/ec2spec/internal/verdict"
+)
+
+// maxListed bounds each list in the text. The other formats hold everything.
+const maxListed = 5
+
+// WriteFindingsText writes warnings grouped by kind, then errors in full, then the summary.
+func WriteFindingsText(w io.Writer, d *Findings) error {
+	var sections []string
+	add := func(heading string, paint color.Attribute, rest, body string) {
+		sections = append(sections, Paint(w, heading, paint, color.Bold)+Printable(rest+"\n"+Indent("  ", body)))
+	}
+	var errors, warnings []Finding
+	for _, f := range d.Findings {
+		if f.Severity == Error {
+			errors = append(errors, f)
+		} else {
+			warnings = append(warnings, f)
+		}
+	}
+	for _, group := range groupBy(warnings, func(f Finding) verdict.Kind { return f.Kind }) {
+		add("warning: "+string(group[0].Kind), color.FgYellow, ": "+kindMeanings[group[0].Kind], describeGroup(group))
+	}
+	for _, f := range errors {
+		add("error: "+string(f.Kind), color.FgRed, ": "+kindMeanings[f.Kind], f.Explanation())
+	}
+	if len(d.Calls) > 0 && len(errors) > 0 {
+		add("The last calls that changed EC2 or were refused:", color.Reset, "", strings.Join(d.Calls, "\n"))
+	}
+	if len(d.Unchecked) > 0 {
+		add("not checked:", color.FgCyan, "", strings.Join(d.Unchecked, "\n"))
+	}
+	if d.Inconclusive != "" {
+		add("no verdict:", color.FgRed, "", d.Inconclusive)
+	}
+	_, err := io.WriteString(w, strings.Join(append(sections, d.closing(w, len(errors), len(warnings))), "\n\n")+"\n")
+	return err
+}
+
+func (d *Findings) closing(w io.Writer, errors, warnings int) string {
+	var b strings.Builder
+	if len(d.Checked) > 0 {
+		b.WriteString("Checked: " + Printable(strings.Join(d.Checked, ", ")) + "\n")
+	}
+	counts, paint := english.Plural(errors, "error", "")+", "+english.Plural(warnings, "warning", ""), color.FgGreen
+	if len(d.Accepted) > 0 {
+		counts += fmt.Sprintf(", %d accepted", len(d.Accepted))
+	}
+	if d.Inconclusive != "" {
+		counts = "No verdict; " + counts
+	}
+	if d.Failed() || d.Inconclusive != "" {
+		paint = color.FgRed
+	}
+	versions := Scenario{Terraform: d.Terraform, Provider: d.Provider}.versions()
+	fmt.Fprintf(&b, "%s in %.1f s (%s)", Paint(w, counts, paint, color.Bold), d.Seconds, Printable(versions))
+	if d.Rerun != "" && d.Failed() {
+		b.WriteString("\nRerun: " + Printable(d.Rerun))
+	}
+	if d.KeptDir != "" {
+		b.WriteString("\nKept:  " + Printable(d.KeptDir))
+	}
+	return b.String()
+}
+
+// groupBy keeps the order in which keys first appear.
+func groupBy[Key comparable](findings []Finding, key func(Finding) Key) (groups [][]Finding) {
+	index := map[Key]int{}
+	for _, f := range findings {
+		k := key(f)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], f)
+	}
+	return groups
+}
+
+// describeGroup gives a line to each finding, and explains those with one cause together.
+func describeGroup(findings []Finding) string {
+	whys := func(f Finding) (key string) {
+		for _, cause := range f.Causes {
+			key += cause.Why
+		}
+		return key
+	}
+	var b strings.Builder
+	for _, alike := range groupBy(findings, whys) {
+		var causes []Cause
+		for _, f := range alike[:min(len(alike), maxListed)] {
+			b.WriteString(f.headline() + "\n")
+			writeLabelled(&b, "written:", f.Written...)
+			writeLabelled(&b, "EC2 holds:", f.Stored...)
+			causes = append(causes, f.Causes...)
+		}
+		if more := len(alike) - maxListed; more > 0 {
+			fmt.Fprintf(&b, "and %d more, which --format json lists\n", more)
+		}
+		writeCauses(&b, causes)
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func (f Finding) headline() string {
+	return verdict.Finding{File: f.File, Line: f.Line, Address: f.Address, Message: f.Message}.String()
+}
+
+// Explanation is the whole account of one finding.
+func (f Finding) Explanation() string {
+	var b strings.Builder
+	b.WriteString(f.headline() + "\n")
+	for i, line := range f.Excerpt {
+		b.WriteString(strings.TrimRight(fmt.Sprintf("%6d | %s", f.Line+i, line), " ") + "\n")
+	}
+	writeLabelled(&b, "written:", f.Written...)
+	writeLabelled(&b, "EC2 holds:", f.Stored...)
+	writeCauses(&b, f.Causes)
+	if f.Detail != "" {
+		b.WriteString("\n" + Indent("  ", f.Detail))
+	}
+	return strings.TrimRight(b.String(), "\n")
+}
+
+// writeCauses gives each behaviour once, with all its fixes.
+func writeCauses(b *strings.Builder, causes []Cause) {
+	for i, cause := range causes {
+		if slices.ContainsFunc(causes[:i], func(c Cause) bool { return c.Why == cause.Why }) {
+			continue
+		}
+		var fixes []string
+		for _, other := range causes[i:] {
+			if other.Why == cause.Why && !slices.Contains(fixes, other.Fix) {
+				fixes = append(fixes, other.Fix)
+			}
+		}
+		writeLabelled(b, "why:", cause.Why)
+		writeLabelled(b, "fix:", fixes...)
+		writeLabelled(b, "see:", cause.Evidence)
+	}
+}
+
+func writeLabelled(b *strings.Builder, label string, texts ...string) {
+	for line := range strings.Lines(strings.Join(texts, "\n")) {
+		fmt.Fprintf(b, "  %-10s %s\n", label, strings.TrimSuffix(line, "\n"))
+		label = ""
+	}
+}
