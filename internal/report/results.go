@@ -20,6 +20,79 @@ type Results struct {
 	Seconds       float64    `json:"seconds"`
 	Features      []Feature  `json:"features"`
 	Scenarios     []Scenario `json:"scenarios"`
+
+	// Scope is set by a matrix.
+	Scope *Scope `json:"scope,omitempty"`
+	// Shard is set while the results are only one part of a matrix.
+	Shard *Shard `json:"shard,omitempty"`
+	// Changes is set when a baseline was given.
+	Changes *Changes `json:"changes,omitempty"`
+}
+
+// Scope tells a scenario that was left out of a run from one that no longer exists.
+type Scope struct {
+	// Paths are the files and directories that were read whole.
+	Paths []string `json:"paths"`
+	// LeftOut holds the scenarios in them that a filter or a shard left out.
+	LeftOut []ScenarioID `json:"left_out,omitempty"`
+}
+
+// ScenarioID identifies a scenario from run to run.
+type ScenarioID struct {
+	File string `json:"file"`
+	Name string `json:"name"`
+}
+
+// Shard says which part of a matrix the results are.
+type Shard struct {
+	// Index counts from 1.
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Matrix is a digest of the whole matrix: its versions and the text of its scenarios.
+	Matrix string `json:"matrix"`
+	// Total is the number of results in the whole matrix, and Positions holds the
+	// place among them of each of this shard's.
+	Total     int   `json:"total"`
+	Positions []int `json:"positions"`
+}
+
+// Changes is how a run differs from a baseline.
+type Changes struct {
+	// NewlyFailing includes a new scenario that fails, and a pass that became a known bug.
+	NewlyFailing []Change `json:"newly_failing"`
+	// NewlyFixed includes a known bug that now fails only because it looks fixed.
+	NewlyFixed []Change `json:"newly_fixed"`
+	// Disappeared holds what had a verdict, and is now gone or skipped.
+	Disappeared []Change `json:"disappeared"`
+	// New holds what had no verdict, and has one now.
+	New []Change `json:"new"`
+}
+
+// Change is one scenario on one provider and CLI, then and now.
+type Change struct {
+	File      string `json:"file"`
+	Name      string `json:"name"`
+	Provider  string `json:"provider"`
+	Terraform string `json:"terraform"`
+	// Status is empty for a scenario that is gone, and Was for one that the baseline lacks.
+	Status Status `json:"status,omitempty"`
+	Was    Status `json:"was,omitempty"`
+	// WasProvider and WasTerraform are set where the baseline ran another version.
+	WasProvider  string `json:"was_provider,omitempty"`
+	WasTerraform string `json:"was_terraform,omitempty"`
+}
+
+// ChangeGroup is one kind of change, under its heading.
+type ChangeGroup struct {
+	Title   string
+	Changes []Change
+}
+
+// Groups returns the kinds of change that occurred, the gravest first.
+func (c *Changes) Groups() []ChangeGroup {
+	return slices.DeleteFunc([]ChangeGroup{
+		{"Newly failing", c.NewlyFailing}, {"Newly fixed", c.NewlyFixed}, {"Disappeared", c.Disappeared}, {"New", c.New},
+	}, func(g ChangeGroup) bool { return len(g.Changes) == 0 })
 }
 
 // Summary counts the scenarios by status.
@@ -77,6 +150,8 @@ type Failure struct {
 	Message string `json:"message"`
 	// CouldNotRun is true when the fault lies with neither the provider nor the configuration.
 	CouldNotRun bool `json:"could_not_run,omitempty"`
+	// LooksFixed is true when the only fault is that a known bug passed.
+	LooksFixed bool `json:"looks_fixed,omitempty"`
 
 	Plan string `json:"plan,omitempty"`
 	// Live is what EC2 held, and Calls are the last that changed it or were refused.

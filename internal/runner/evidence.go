@@ -27,7 +27,8 @@ func gatherEvidence(ctx context.Context, session *vocabulary.Session, ended endi
 	}
 	failure := &report.Failure{
 		Step: step.Keyword + " " + step.Text, Line: step.Line, Message: message,
-		CouldNotRun: errors.As(ended.err, new(lab.SetupError)), Rerun: rerun(l.Bench(), session.Scenario),
+		CouldNotRun: errors.As(ended.err, new(lab.SetupError)), LooksFixed: ended.err == nil,
+		Rerun: rerun(l.Bench(), session.Scenario),
 	}
 	var assertion *verdict.Failure
 	if !errors.As(ended.err, &assertion) {
