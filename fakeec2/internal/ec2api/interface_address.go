@@ -73,6 +73,10 @@ func (n *networkInterface) assign(c *call, s subnet, f family, given []string, c
 			return nil, invalidValue("Address does not fall within the subnet's address range")
 		case isReserved(cidr, ip):
 			return nil, invalidValue("Address is in subnet's reserved address range")
+		case slices.Contains(*field, ip):
+			// Provider 2.x does this after every create.
+			c.Assume("Assigning an interface an address that it already has succeeds.")
+			continue
 		case taken(ip):
 			return nil, query.Errorf("InvalidIPAddress.InUse", "The specified address is already in use.")
 		}

@@ -158,8 +158,8 @@ func (p *Param) takeIndex() error {
 		return nil
 	}
 	index, err := strconv.Atoi(head)
-	if err != nil || index < 0 || index > maxListIndex {
-		return Errorf("InvalidParameterValue", "The list index in %.100s must be between 0 and %d", p.Name, maxListIndex)
+	if err != nil || index < 0 || index > MaxListIndex {
+		return Errorf("InvalidParameterValue", "The list index in %.100s must be between 0 and %d", p.Name, MaxListIndex)
 	}
 	p.index, p.rest = index, rest
 	return nil

@@ -11,9 +11,9 @@ import (
 // Limits on a request, all well above what AWS accepts.
 const (
 	MaxRequestBytes = 2 << 20
-	maxParams       = 50_000
-	maxListIndex    = 10_000
-	maxNesting      = 16
+	MaxParams       = 50_000
+	MaxListIndex    = 10_000
+	MaxNesting      = 16
 )
 
 // Request is a parsed query.
@@ -36,8 +36,8 @@ type Param struct {
 // Parse splits a URL-encoded query, keeping the order of its parameters.
 func Parse(encoded string) (Request, error) {
 	count := strings.Count(encoded, "&") + 1
-	if count > maxParams {
-		return Request{}, Errorf("InvalidParameterValue", "The request has more than %d parameters", maxParams)
+	if count > MaxParams {
+		return Request{}, Errorf("InvalidParameterValue", "The request has more than %d parameters", MaxParams)
 	}
 	req := Request{Params: make([]Param, 0, count)}
 	var kept strings.Builder
@@ -49,8 +49,8 @@ func Parse(encoded string) (Request, error) {
 		switch {
 		case nameErr != nil || valueErr != nil:
 			return req, Errorf("MalformedQueryString", "The parameter %.100s is not URL-encoded correctly", rawName)
-		case strings.Count(name, ".") >= maxNesting:
-			return req, Errorf("InvalidParameterValue", "The parameter %.100s is nested more than %d deep", name, maxNesting)
+		case strings.Count(name, ".") >= MaxNesting:
+			return req, Errorf("InvalidParameterValue", "The parameter %.100s is nested more than %d deep", name, MaxNesting)
 		case name == "Action":
 			req.Action = value
 		case name == "Version", pair == "", strings.HasPrefix(name, "X-Amz-"):
