@@ -31,11 +31,15 @@ func addLabFlags(cmd *cobra.Command, settings *lab.Settings) {
 	flags.StringSliceVar(&settings.Allow, "allow", nil, "let a provisioner, provider or data source of this `NAME` run, with its effects")
 }
 
-func addSelectionFlags(cmd *cobra.Command, filter *feature.Filter, options *runner.Options) {
+func addFilterFlags(cmd *cobra.Command, filter *feature.Filter) {
 	flags := cmd.Flags()
 	flags.StringVar(&filter.Tags, "tags", "", "run the scenarios whose tags match this `EXPRESSION`, as in '@known-bug and not @slow'")
 	flags.StringVar(&filter.Name, "name", "", "run the scenarios whose name contains this `TEXT`, or matches it as a regular expression")
-	flags.Var((*count)(&options.Parallel), "parallel", "run `N` scenarios at once (default: by cores and memory)")
+}
+
+func addSelectionFlags(cmd *cobra.Command, filter *feature.Filter, options *runner.Options) {
+	addFilterFlags(cmd, filter)
+	cmd.Flags().Var((*count)(&options.Parallel), "parallel", "run `N` scenarios at once (default: by cores and memory)")
 }
 
 // count is a flag that must be at least 1 when it is given.

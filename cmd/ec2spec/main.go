@@ -71,6 +71,7 @@ Exit status: 0 all as expected; 1 a scenario failed or a finding is an error; 2 
 	})
 	root.AddCommand(newRunCommand())
 
+	root.AddCommand(newMatrixCommand(), newBisectCommand(), newReportCommand())
 	root.AddCommand(newStepsCommand())
 	root.AddCommand(newCacheCommand())
 

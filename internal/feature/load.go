@@ -23,12 +23,9 @@ var pathWithLine = regexp.MustCompile(`^(.+):(\d+)$`)
 // Load reads the scenarios at the paths: directories, files and FILE:LINE. No
 // paths means the whole built-in suite. A scenario named twice is loaded once.
 func Load(builtin fs.FS, paths ...string) ([]*Scenario, error) {
-	if len(paths) == 0 {
-		paths = []string{BuiltinPrefix + "features"}
-	}
 	var scenarios []*Scenario
 	seen := map[string]bool{}
-	for _, path := range paths {
+	for _, path := range orBuiltin(paths) {
 		found, err := loadPath(builtin, path)
 		if err != nil {
 			return nil, err
@@ -41,6 +38,24 @@ func Load(builtin fs.FS, paths ...string) ([]*Scenario, error) {
 		}
 	}
 	return scenarios, nil
+}
+
+func orBuiltin(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{BuiltinPrefix + "features"}
+	}
+	return paths
+}
+
+// ReadWhole returns the files and directories among the paths that Load reads
+// whole, spelled as a Feature's Path is.
+func ReadWhole(paths []string) (whole []string) {
+	for _, path := range orBuiltin(paths) {
+		if !pathWithLine.MatchString(path) {
+			whole = append(whole, filepath.Clean(strings.TrimPrefix(path, BuiltinPrefix)))
+		}
+	}
+	return whole
 }
 
 // Reference is the path that selects just this scenario.

@@ -16,13 +16,18 @@ const (
 	memoryPerPlainLab = 1 << 30
 )
 
+// Parallelism says how many of the bench's labs should work at once.
+func (b *Bench) Parallelism(requested int) int {
+	if b.SharesOneAccount() {
+		return 1
+	}
+	return b.settings.Parallelism(requested)
+}
+
 // Parallelism says how many labs should work at once: as many as requested, or
 // with 0 as many as suit the cores and half of the memory.
-func (b *Bench) Parallelism(requested int) int {
-	switch {
-	case b.SharesOneAccount():
-		return 1
-	case requested > 0:
+func (s Settings) Parallelism(requested int) int {
+	if requested > 0 {
 		return requested
 	}
 	available := memory.TotalMemory()
@@ -30,7 +35,7 @@ func (b *Bench) Parallelism(requested int) int {
 		available = min(available, limit)
 	}
 	byCores, byMemory := labsPerCore*runtime.GOMAXPROCS(0), available/2/memoryPerLab
-	if b.settings.Plain {
+	if s.Plain {
 		byCores, byMemory = runtime.GOMAXPROCS(0)+1, available/2/memoryPerPlainLab
 	}
 	return max(1, min(byCores, int(byMemory)))

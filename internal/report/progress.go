@@ -11,6 +11,9 @@ import (
 // Progress prints a line for each scenario as it ends. On a terminal it also
 // keeps a live count below them.
 type Progress struct {
+	// NameVersions adds the provider and the CLI to each line.
+	NameVersions bool
+
 	w     io.Writer
 	live  bool
 	total int
@@ -45,6 +48,9 @@ func (p *Progress) Finished(s Scenario) {
 	note := fmt.Sprintf("%s:%d, %.1f s", s.File, s.Line, s.Seconds)
 	if s.Status == Skipped {
 		note = s.SkipReason
+	}
+	if p.NameVersions {
+		note = s.versions() + "; " + note
 	}
 	if s.KeptDir != "" {
 		note += ", kept in " + s.KeptDir

@@ -160,6 +160,9 @@ type Failure struct {
 	Rerun string   `json:"rerun"`
 }
 
+// GettingBinaries is the Step of a failure to get the provider or the CLI.
+const GettingBinaries = "getting the binaries"
+
 // Add counts one scenario.
 func (s *Summary) Add(status Status) {
 	switch status {
@@ -171,6 +174,14 @@ func (s *Summary) Add(status Status) {
 		s.KnownBugs++
 	case Skipped:
 		s.Skipped++
+	}
+}
+
+// Count sets the summary from the scenarios.
+func (r *Results) Count() {
+	r.Summary = Summary{}
+	for _, s := range r.Scenarios {
+		r.Summary.Add(s.Status)
 	}
 }
 

@@ -71,7 +71,7 @@ func (s Summary) String() string {
 
 // versions names the binaries that a scenario ran on.
 func (s Scenario) versions() string {
-	if version, isTofu := strings.CutPrefix(s.Terraform, "tofu@"); isTofu {
+	if version, isTofu := strings.CutPrefix(s.Terraform, tofuPrefix); isTofu {
 		return "OpenTofu " + version + ", AWS provider " + s.Provider
 	}
 	return "Terraform " + s.Terraform + ", AWS provider " + s.Provider
@@ -108,18 +108,23 @@ func WriteText(w io.Writer, r *Results) error {
 			if s.Status != status {
 				continue
 			}
-			body := s.Explanation()
-			if status == KnownBug {
-				// A matrix meets the same known bug on every provider.
-				key := [2]string{s.File, s.Name}
-				if shown[key] {
-					continue
-				}
-				shown[key] = true
-				body = Printable(s.headline())
+			// A matrix meets the same known bug on every provider, and a missing binary in every scenario.
+			body, key := s.Explanation(), [2]string{}
+			switch {
+			case status == KnownBug:
+				body, key = Printable(s.headline()), [2]string{s.File, s.Name}
+			case s.Failure.Step == GettingBinaries:
+				key = [2]string{s.Provider, s.Terraform}
 			}
+			if shown[key] {
+				continue
+			}
+			shown[key] = key != [2]string{}
 			fmt.Fprintf(&b, "\n%s %s\n%s\n", Paint(w, style.label+":", style.color, color.Bold), Printable(s.Name), Indent("  ", body))
 		}
+	}
+	if r.Changes != nil {
+		b.WriteString(r.Changes.text())
 	}
 	closing := statusStyles[Passed].color
 	if r.Summary.Failed > 0 {

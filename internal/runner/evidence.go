@@ -71,9 +71,17 @@ func relevantCalls(journal []fakeec2.Call, view *verdict.View, findings []verdic
 // rerun gives the command that runs just this scenario, in the same way.
 func rerun(bench *lab.Bench, scenario *feature.Scenario) string {
 	settings := bench.Settings()
-	args := []string{"ec2spec", "run", scenario.Reference(), "--terraform", cmp.Or(settings.Terraform, bench.CLI.String())}
+	settings.Terraform = cmp.Or(settings.Terraform, bench.CLI.String())
 	if settings.Provider != "" {
-		args = append(args, "--provider", bench.Provider.String())
+		settings.Provider = bench.Provider.String()
+	}
+	return rerunWith(settings, scenario)
+}
+
+func rerunWith(settings lab.Settings, scenario *feature.Scenario) string {
+	args := []string{"ec2spec", "run", scenario.Reference(), "--terraform", settings.Terraform}
+	if settings.Provider != "" {
+		args = append(args, "--provider", settings.Provider)
 	}
 	if settings.Plain {
 		args = append(args, "--plain")

@@ -6,12 +6,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/cucumber/godog"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
@@ -61,54 +59,41 @@ func Select(builtin fs.FS, paths []string, filter feature.Filter, hasOwnSteps bo
 
 // Run runs scenarios concurrently, each in its own lab. It fails only if ctx ends.
 func Run(ctx context.Context, bench *lab.Bench, scenarios []*feature.Scenario, options Options) (*report.Results, error) {
-	started := time.Now()
-	results := &report.Results{FormatVersion: report.FormatVersion, Scenarios: make([]report.Scenario, len(scenarios))}
-	var group errgroup.Group
-	group.SetLimit(bench.Parallelism(options.Parallel))
-	for _, i := range startingOrder(scenarios, options.Shuffle) {
-		group.Go(func() error {
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
-			if options.Progress != nil {
-				options.Progress.Started()
-			}
-			results.Scenarios[i] = RunScenario(ctx, bench, scenarios[i], options)
-			if options.Progress != nil && ctx.Err() == nil {
-				options.Progress.Finished(results.Scenarios[i])
-			}
-			return context.Cause(ctx)
-		})
+	jobs := make([]Job, len(scenarios))
+	for i, scenario := range scenarios {
+		jobs[i] = Job{Scenario: scenario, Run: func() report.Scenario { return RunScenario(ctx, bench, scenario, options) }}
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	options.Parallel = bench.Parallelism(options.Parallel)
+	return RunJobs(ctx, jobs, options)
+}
+
+// RunJobs runs options.Parallel jobs at a time, which must be 1 or more, and
+// returns their results in the order given. It fails only if ctx ends.
+func RunJobs(ctx context.Context, jobs []Job, options Options) (*report.Results, error) {
+	started := time.Now()
+	results := &report.Results{FormatVersion: report.FormatVersion, Scenarios: make([]report.Scenario, len(jobs))}
+	newSchedule(jobs, options.Parallel, options.Shuffle).run(ctx, func(i int) {
+		if options.Progress != nil {
+			options.Progress.Started()
+		}
+		results.Scenarios[i] = jobs[i].Run()
+		if options.Progress != nil && ctx.Err() == nil {
+			options.Progress.Finished(results.Scenarios[i])
+		}
+	})
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
 	described := map[string]bool{}
-	for i, scenario := range scenarios {
-		results.Summary.Add(results.Scenarios[i].Status)
-		if f := scenario.Feature; !described[f.Path] {
+	for _, job := range jobs {
+		if f := job.Scenario.Feature; !described[f.Path] {
 			described[f.Path] = true
 			results.Features = append(results.Features, report.Feature{File: f.Path, Name: f.Name, Description: f.Description})
 		}
 	}
+	results.Count()
 	results.Seconds = secondsSince(started)
 	return results, nil
-}
-
-// startingOrder puts slow scenarios first, so that their sleeps overlap the others' work.
-func startingOrder(scenarios []*feature.Scenario, shuffle uint64) []int {
-	if shuffle != 0 {
-		return rand.New(rand.NewPCG(shuffle, 0)).Perm(len(scenarios))
-	}
-	var slow, others []int
-	for i, scenario := range scenarios {
-		if scenario.HasTag(feature.SlowTag) {
-			slow = append(slow, i)
-		} else {
-			others = append(others, i)
-		}
-	}
-	return append(slow, others...)
 }
 
 func secondsSince(start time.Time) float64 { return float64(time.Since(start).Milliseconds()) / 1000 }

@@ -22,10 +22,7 @@ import (
 // RunScenario runs one scenario in a fresh lab and judges it.
 func RunScenario(ctx context.Context, bench *lab.Bench, scenario *feature.Scenario, options Options) (result report.Scenario) {
 	started := time.Now()
-	result = report.Scenario{
-		Name: scenario.Name, Status: report.Skipped, Provider: bench.Provider.String(), Terraform: bench.CLI.String(),
-		File: scenario.Feature.Path, Line: scenario.Line, Description: scenario.Description, Tags: scenario.Tags, Steps: scenario.Steps,
-	}
+	result = notRun(scenario, bench.Provider.String(), bench.CLI.String())
 	if result.SkipReason = unmetNeed(bench, scenario); result.SkipReason != "" {
 		return result
 	}
@@ -54,6 +51,23 @@ func RunScenario(ctx context.Context, bench *lab.Bench, scenario *feature.Scenar
 		result.Failure = &report.Failure{Line: scenario.Line, Step: "cleaning up", Message: err.Error(), CouldNotRun: true, Rerun: rerun(bench, scenario)}
 	}
 	result.Seconds = secondsSince(started)
+	return result
+}
+
+func notRun(scenario *feature.Scenario, provider, cli string) report.Scenario {
+	return report.Scenario{
+		Name: scenario.Name, Status: report.Skipped, Provider: provider, Terraform: cli,
+		File: scenario.Feature.Path, Line: scenario.Line, Description: scenario.Description, Tags: scenario.Tags, Steps: scenario.Steps,
+	}
+}
+
+// WithoutBinaries is the result of a scenario whose bench could not be opened.
+func WithoutBinaries(scenario *feature.Scenario, settings lab.Settings, err error) report.Scenario {
+	result := notRun(scenario, settings.Provider, settings.Terraform)
+	result.Status = report.Failed
+	result.Failure = &report.Failure{
+		Line: scenario.Line, Step: report.GettingBinaries, Message: err.Error(), CouldNotRun: true, Rerun: rerunWith(settings, scenario),
+	}
 	return result
 }
 
@@ -147,13 +161,21 @@ func judge(scenario *feature.Scenario, provider toolchain.Provider, ended ending
 		return report.Failed, fmt.Sprintf("%v\n\nThis is not the known bug: the last step broke before its assertion.", err)
 	}
 	message := ended.err.Error()
-	for _, symptom := range scenario.Symptoms() {
-		if !strings.Contains(verdict.OneLine(message), verdict.OneLine(symptom)) {
-			return report.Failed, fmt.Sprintf("%s\n\nThis is not the known bug: its symptom, %q, does not appear.", message, symptom)
-		}
+	if symptom := MissingSymptom(scenario, message); symptom != "" {
+		return report.Failed, fmt.Sprintf("%s\n\nThis is not the known bug: its symptom, %q, does not appear.", message, symptom)
 	}
 	if options.Strict {
 		return report.Failed, message
 	}
 	return report.KnownBug, message
+}
+
+// MissingSymptom returns the first of a scenario's symptoms that a failure's message lacks.
+func MissingSymptom(scenario *feature.Scenario, message string) string {
+	for _, symptom := range scenario.Symptoms() {
+		if !strings.Contains(verdict.OneLine(message), verdict.OneLine(symptom)) {
+			return symptom
+		}
+	}
+	return ""
 }

@@ -56,25 +56,32 @@ func (s *Store) Provider(ctx context.Context, name, spec string) (Provider, erro
 	if spec == "" {
 		return s.ProviderMatching(ctx, name, nil)
 	}
+	provider, err := s.FindProvider(ctx, name, spec)
+	if err == nil && provider.Version != nil {
+		provider.Path, err = s.obtain(ctx, release{product(providerPrefix + name), provider.Version})
+	}
+	if err != nil {
+		return Provider{}, err
+	}
+	return provider, nil
+}
+
+// FindProvider says which release or local build spec means, and fetches
+// nothing: a release comes back without a Path.
+func (s *Store) FindProvider(ctx context.Context, name, spec string) (Provider, error) {
 	p, err := providerProduct(name)
 	if err != nil {
 		return Provider{}, err
 	}
-	v, err := s.resolve(ctx, p, spec)
-	if err != nil {
-		return Provider{}, err
+	provider := Provider{Name: name}
+	if provider.Version, err = s.resolve(ctx, p, spec); err == nil && provider.Version == nil {
+		provider.Path, err = executableAt(spec, "a version such as "+DefaultProvider)
 	}
-	var path string
-	if v == nil {
-		path, err = executableAt(spec, "a version such as "+DefaultProvider)
-	} else {
-		path, err = s.obtain(ctx, release{p, v})
-	}
-	if err != nil {
-		return Provider{}, err
-	}
-	return Provider{Name: name, Path: path, Version: v}, nil
+	return provider, err
 }
+
+// Compare orders providers from old to new.
+func (p Provider) Compare(other Provider) int { return p.rank().Compare(other.rank()) }
 
 // ProviderMatching returns a release that meets want: the default if it does,
 // else the newest on this machine, else the newest that can be fetched.
