@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
 )
@@ -21,8 +22,9 @@ func (e *Emulator) Dump(w io.Writer) error {
 		tables := r.Tables()
 		for _, name := range slices.Sorted(maps.Keys(tables)) {
 			fmt.Fprintf(&b, "  %s\n", name)
+			fields := reflect.VisibleFields(reflect.TypeOf(tables[name][0]))
 			for _, record := range tables[name] {
-				dumpRecord(&b, record)
+				dumpRecord(&b, record, fields)
 			}
 		}
 	}
@@ -32,10 +34,10 @@ func (e *Emulator) Dump(w io.Writer) error {
 }
 
 // dumpRecord writes the exported fields that are set.
-func dumpRecord(b *bytes.Buffer, record store.Record) {
+func dumpRecord(b *bytes.Buffer, record store.Record, fields []reflect.StructField) {
 	b.WriteString("   ")
 	v := reflect.ValueOf(record)
-	for _, field := range reflect.VisibleFields(v.Type()) {
+	for _, field := range fields {
 		value := v.FieldByIndex(field.Index)
 		if !field.IsExported() || field.Anonymous || value.IsZero() && !value.CanInt() {
 			continue
@@ -45,7 +47,7 @@ func dumpRecord(b *bytes.Buffer, record store.Record) {
 			fmt.Fprintf(b, " %s", text)
 		case value.Kind() == reflect.Map:
 			fmt.Fprintf(b, " %s=%q", field.Name, value.Interface())
-		case bytes.ContainsFunc([]byte(text), func(r rune) bool { return r <= ' ' }):
+		case strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' }):
 			fmt.Fprintf(b, " %s=%q", field.Name, text)
 		default:
 			fmt.Fprintf(b, " %s=%s", field.Name, text)

@@ -73,6 +73,10 @@ func TestListIndexesAreLenient(t *testing.T) {
 	equal(t, "VPCs for an old SDK's empty lists", len(c.do("DescribeVpcs VpcId= Filter=").all("vpcId")), 3)
 }
 
+func TestBlankParameterCountsAsUnset(t *testing.T) {
+	newCaller(t, fakeec2.New()).do("CreateVpc CidrBlock=10.0.0.0/16 Ipv4IpamPoolId=")
+}
+
 func TestRepeatedParameter(t *testing.T) {
 	c := newCaller(t, fakeec2.New())
 	const twice = "Action=CreateVpc&CidrBlock=10.1.0.0/16&CidrBlock=10.2.0.0/16"

@@ -77,12 +77,15 @@ func catchAll(aclID string, outbound bool, number int32, verdict types.RuleActio
 // https://github.com/ansible/ansible/pull/49979
 // https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_network_acl_s3_missing
 //
-// Documented: With IPv6 the default ACL has allow 101 too.
+// Documented: With IPv6 the default ACL has allow 101 too, in each direction whose entries have not been
+// changed.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-network-acls.md
-func addBuiltInEntries(c *call, a acl, f family, allow bool) {
+func addBuiltInEntries(c *call, a acl, f family) {
 	for _, outbound := range []bool{ingress, egress} {
 		aclEntries.Put(c.Region, catchAll(a.ID, outbound, denyAllNumber[f], types.RuleActionDeny, f))
-		if allow {
+		custom := keep(customEntriesOf(c, a.ID), func(e aclEntry) bool { return e.Egress == outbound })
+		original := []aclEntry{catchAll(a.ID, outbound, allowAllNumber[ipv4], types.RuleActionAllow, ipv4)}
+		if a.Default && (f == ipv4 || slices.Equal(custom, original)) {
 			aclEntries.Put(c.Region, catchAll(a.ID, outbound, allowAllNumber[f], types.RuleActionAllow, f))
 		}
 	}
@@ -91,19 +94,12 @@ func addBuiltInEntries(c *call, a acl, f family, allow bool) {
 func addDefaultACL(c *call, vpcID string) {
 	a := acl{acls.newID(c), vpcID, true}
 	acls.Put(c.Region, a)
-	addBuiltInEntries(c, a, ipv4, true)
+	addBuiltInEntries(c, a, ipv4)
 }
 
-// Documented: When a VPC gains an IPv6 block, its default ACL allows IPv6 only if its entries have not been
-// changed.
-// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-network-acls.md
 func openACLsToIPv6(c *call, vpcID string) {
 	for _, a := range acls.Linked(c.Region, vpcID) {
-		custom := customEntriesOf(c, a.ID)
-		untouched := len(custom) == 2 && !slices.ContainsFunc(custom, func(e aclEntry) bool {
-			return e != catchAll(a.ID, e.Egress, allowAllNumber[ipv4], types.RuleActionAllow, ipv4)
-		})
-		addBuiltInEntries(c, a, ipv6, a.Default && untouched)
+		addBuiltInEntries(c, a, ipv6)
 	}
 }
 
@@ -112,9 +108,9 @@ func createACL(c *call, in *ec2.CreateNetworkAclInput) (*ec2.CreateNetworkAclOut
 	if err := cmp.Or(vpcs.require(c, a.Vpc), acls.create(c, a, in.TagSpecifications), c.Within(aclsPerVpc, acls.Count(c.Region, a.Vpc))); err != nil {
 		return nil, err
 	}
-	addBuiltInEntries(c, a, ipv4, false)
+	addBuiltInEntries(c, a, ipv4)
 	if hasIPv6(c, a.Vpc) {
-		addBuiltInEntries(c, a, ipv6, false)
+		addBuiltInEntries(c, a, ipv6)
 	}
 	view := viewACL(c, a)
 	for i := range view.Entries {

@@ -69,8 +69,7 @@ func createEndpoint(c *call, in *ec2.CreateVpcEndpointInput) (*ec2.CreateVpcEndp
 	if err := cmp.Or(vpcs.require(c, e.Vpc), checkEndpointService(c, e), endpoints.create(c, e, in.TagSpecifications)); err != nil {
 		return nil, err
 	}
-	// Documented: An interface endpoint has private DNS unless the request turns it off.
-	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	// Assumed: An interface endpoint has private DNS unless the request turns it off.
 	e.PrivateDNS = !e.isGateway()
 	err := e.change(c, &ec2.ModifyVpcEndpointInput{
 		AddRouteTableIds: in.RouteTableIds, AddSubnetIds: in.SubnetIds, AddSecurityGroupIds: in.SecurityGroupIds,

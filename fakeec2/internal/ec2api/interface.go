@@ -113,7 +113,10 @@ func createInterface(c *call, in *ec2.CreateNetworkInterfaceInput) (*ec2.CreateN
 	if n.Groups, err = usableGroups(c, s.Vpc, in.Groups); err != nil {
 		return nil, err
 	}
-	err = cmp.Or(n.assignRequested(c, s, in), interfaces.create(c, n, in.TagSpecifications), c.Within(interfacesPerRegion, interfaces.Count(c.Region, store.Everything)))
+	if err := n.assignRequested(c, s, in); err != nil {
+		return nil, err
+	}
+	err = cmp.Or(interfaces.create(c, n, in.TagSpecifications), c.Within(interfacesPerRegion, interfaces.Count(c.Region, store.Everything)))
 	if err != nil {
 		return nil, err
 	}

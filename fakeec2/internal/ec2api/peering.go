@@ -191,13 +191,15 @@ func rejectPeering(c *call, in *ec2.RejectVpcPeeringConnectionInput) (*ec2.Rejec
 	return &ec2.RejectVpcPeeringConnectionOutput{Return: new(true)}, nil
 }
 
-// Documented: A failed or rejected peering connection cannot be deleted.
+// Documented: A failed or rejected peering connection cannot be deleted, and a pending one only by its requester.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func deletePeering(c *call, in *ec2.DeleteVpcPeeringConnectionInput) (*ec2.DeleteVpcPeeringConnectionOutput, error) {
 	p, err := peerings.get(c, *in.VpcPeeringConnectionId)
 	switch {
 	case err != nil:
 		return nil, err
+	case p.Status == peeringPending && p.Requester.Account != c.Scope.Account:
+		return nil, query.Errorf("OperationNotPermitted", "Only the requester can delete %s while it is pending acceptance", p.ID)
 	case p.live():
 		p.become(c, types.VpcPeeringConnectionStateReasonCodeDeleted, "Deleted by "+c.Scope.Account)
 	case p.Status != types.VpcPeeringConnectionStateReasonCodeDeleted:

@@ -1,7 +1,6 @@
 package ec2api
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -53,18 +52,23 @@ type shorthand struct {
 	cidr, groupName, account *string
 }
 
-func (s shorthand) permission() types.IpPermission {
+func (s shorthand) permissions() []types.IpPermission {
 	p := types.IpPermission{IpProtocol: s.protocol, FromPort: s.from, ToPort: s.to}
 	if s.cidr != nil {
 		p.IpRanges = []types.IpRange{{CidrIp: s.cidr}}
 	}
 	if s.groupName != nil {
-		// Documented: SourceSecurityGroupName alone allows all traffic from that group.
-		// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
-		p.IpProtocol = cmp.Or(s.protocol, new("-1"))
 		p.UserIdGroupPairs = []types.UserIdGroupPair{{GroupName: s.groupName, UserId: s.account}}
 	}
-	return p
+	if s.groupName == nil || s.protocol != nil {
+		return []types.IpPermission{p}
+	}
+	// Documented: SourceSecurityGroupName alone allows all ICMP, UDP and TCP from that group.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	return mapAll([]traffic{{"icmp", -1, -1}, {"udp", 0, 65535}, {"tcp", 0, 65535}}, func(t traffic) types.IpPermission {
+		p.IpProtocol, p.FromPort, p.ToPort = &t.Protocol, &t.From, &t.To
+		return p
+	})
 }
 
 // open returns the group and the rules that the request spells out. byID says that it names rules by id instead.
@@ -77,7 +81,7 @@ func (req ruleRequest) open(c *call, byID bool) (group, []requestedRule, error) 
 		if len(req.permissions) > 0 {
 			return g, nil, invalidCombination("The parameter ipPermissions cannot be used with a top-level protocol, port or source")
 		}
-		req.permissions = []types.IpPermission{req.shorthand.permission()}
+		req.permissions = req.shorthand.permissions()
 	}
 	switch spelt := len(req.permissions) > 0; {
 	case spelt && byID:

@@ -28,9 +28,10 @@ func inDefaultVpc(c *call, vpcID string) bool {
 	return ok && home.ID == vpcID
 }
 
-// Documented: The default VPC is 172.31.0.0/16, with DNS hostnames, an internet gateway and a public /20 subnet
-// in each zone.
+// Documented: The default VPC is a /16 with a default subnet in each zone.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+//
+// Assumed: It is 172.31.0.0/16, with DNS hostnames, an internet gateway and public /20 subnets.
 func addDefaultVpc(c *call) vpc {
 	v := newVpc(c, defaultVpcCIDR)
 	v.Default, v.DNSHostnames = true, true

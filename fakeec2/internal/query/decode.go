@@ -88,7 +88,7 @@ func planStructDecoder(t reflect.Type, s *smithy.Schema, honoured Honoured) deco
 			switch {
 			case !known:
 				return unknownParameter(group[0], byName)
-			case m.Type.Kind() == reflect.Slice && isEmptyList(group):
+			case isBlank(group) && (m.decode == nil || m.Type.Kind() == reflect.Slice):
 			case m.decode == nil:
 				return Unsupported("parameter %s", withoutIndexes(group[0].Name))
 			default:
@@ -106,8 +106,8 @@ func planStructDecoder(t reflect.Type, s *smithy.Schema, honoured Honoured) deco
 	}
 }
 
-// isEmptyList recognises how older SDKs send one: the bare name with no value.
-func isEmptyList(group []Param) bool {
+// isBlank recognises a bare name with no value, which is how older clients send an empty list or an unset string.
+func isBlank(group []Param) bool {
 	return len(group) == 1 && group[0].rest == "" && group[0].Value == ""
 }
 

@@ -68,7 +68,7 @@ func (r *Region) Referenced(id string) bool { return r.inbound[id] > 0 }
 func (r *Region) Draw(series string) uint64 {
 	r.drawn[series]++
 	r.world.draws = append(r.world.draws, draw{r, series})
-	return Hash(r.world.seed+Hash(r.drawn[series]), r.Account, r.Scope.Region, series)
+	return Hash(r.world.seed+Hash(r.drawn[series]), r.Account, r.Region, series)
 }
 
 // NewID draws an id: the prefix, a hyphen and 17 hexadecimal digits.

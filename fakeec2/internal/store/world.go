@@ -68,7 +68,7 @@ func (w *World) Region(scope Scope, populate func(*Region)) *Region {
 // Regions returns the regions in use, sorted by account and name.
 func (w *World) Regions() []*Region {
 	return slices.SortedFunc(maps.Values(w.regions), func(a, b *Region) int {
-		return cmp.Or(cmp.Compare(a.Account, b.Account), cmp.Compare(a.Scope.Region, b.Scope.Region))
+		return cmp.Or(cmp.Compare(a.Account, b.Account), cmp.Compare(a.Region, b.Region))
 	})
 }
 
