@@ -44,12 +44,10 @@ func (e *Emulator) serve(w http.ResponseWriter, req *request) Call {
 		envelope.Namespace = target.service.Namespace
 		body.Write(envelope.AppendResult(body.AvailableBuffer(), members.Bytes()))
 	}
-	header := w.Header()
-	header["Content-Type"] = []string{req.protocol.ContentType()}
-	header["Content-Length"] = []string{strconv.Itoa(body.Len())}
-	header["X-Amzn-Requestid"] = []string{envelope.RequestID}
+	header, values := w.Header(), []string{req.protocol.ContentType(), strconv.Itoa(body.Len()), envelope.RequestID, "AmazonEC2"}
+	header["Content-Type"], header["Content-Length"], header["X-Amzn-Requestid"] = values[0:1:1], values[1:2:2], values[2:3:3]
 	if req.protocol == query.EC2 {
-		header["Server"] = []string{"AmazonEC2"}
+		header["Server"] = values[3:]
 	}
 	w.WriteHeader(status)
 	_, _ = w.Write(body.Bytes()) // the client has gone if this fails
@@ -77,7 +75,7 @@ func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (Ca
 	}
 	err := effect.err
 	if err == nil {
-		err = e.run(call, req, target, out)
+		err = e.runCached(call, req, target, out)
 	}
 
 	var refusal *query.Error
@@ -90,6 +88,9 @@ func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (Ca
 		e.world.HideCreated(effect.hideReads)
 	}
 	entry.Changed, entry.Injected, entry.Assumed = e.world.Changed(), effect.err != nil || e.world.Missed(), call.Assumed
+	if entry.Changed {
+		e.reads = readCache{}
+	}
 	if entry.Changed || !req.observer {
 		e.journal.add(&entry)
 	}

@@ -102,6 +102,28 @@ func assumeRole(t *testing.T, config aws.Config, arn string) aws.Config {
 	return config
 }
 
+func TestRepeatedReadsFollowEveryChange(t *testing.T) {
+	e := fakeec2.New()
+	us, them := newCaller(t, e), newCaller(t, e)
+	them.observer = "222222222222"
+	ours, theirs := us.newVpc("10.0.0.0/16"), them.newVpc("10.1.0.0/16")
+	id := us.do("CreateVpcPeeringConnection VpcId=%s PeerVpcId=%s PeerOwnerId=%s", ours, theirs, them.observer).first("vpcPeeringConnectionId")
+	read := func() []string {
+		return []string{
+			us.do("DescribeVpcPeeringConnections").first("code"),
+			us.do("DescribeAccountAttributes AttributeName.1=vpc-max-elastic-ips").first("attributeValue"),
+			us.do("DescribeVpcs").first("ownerId"), them.do("DescribeVpcs").first("ownerId"),
+		}
+	}
+	for range 2 {
+		equal(t, "at first", read(), []string{"pending-acceptance", "5", fakeec2.DefaultAccount, them.observer})
+	}
+	them.do("AcceptVpcPeeringConnection VpcPeeringConnectionId=%s", id)
+	equal(t, "after another account's change", read()[0], "active")
+	check(t, e.SetQuota("addresses-per-region", 9))
+	equal(t, "after a quota's change", read()[1], "9")
+}
+
 func TestJournal(t *testing.T) {
 	e := fakeec2.New()
 	c := newCaller(t, e)

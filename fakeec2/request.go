@@ -44,6 +44,7 @@ type request struct {
 	signature
 	query.Request
 	protocol query.Protocol
+	inURL    bool // the parameters, not in the body
 	observer bool
 	err      error // why it could not be read
 }
@@ -55,7 +56,7 @@ func readRequest(r *http.Request) request {
 		target := r.Header.Get("X-Amz-Target")
 		req.Action = target[strings.LastIndexByte(target, '.')+1:]
 	} else {
-		req.Request, req.err = readQuery(r)
+		req.err = req.readQuery(r)
 	}
 	if req.Action == "" && req.protocol != query.EC2 {
 		req.Action = r.Method + " " + r.URL.Path // REST services name no action
@@ -83,25 +84,24 @@ func protocolOf(service string, r *http.Request) query.Protocol {
 	return query.JSON
 }
 
-func readQuery(r *http.Request) (query.Request, error) {
+func (req *request) readQuery(r *http.Request) error {
 	encoded, err := readBody(r)
-	inURL := encoded == ""
-	if inURL {
+	if req.inURL = encoded == ""; req.inURL {
 		encoded = r.URL.RawQuery
 	}
 	if errors.Is(err, errTooLarge) || len(encoded) > query.MaxRequestBytes {
-		return query.Request{}, query.Errorf("InvalidRequest", "The request is larger than %d bytes", query.MaxRequestBytes)
+		return query.Errorf("InvalidRequest", "The request is larger than %d bytes", query.MaxRequestBytes)
 	}
 	if err != nil {
-		return query.Request{}, query.Errorf("InvalidRequest", "The request could not be read: %v", err)
+		return query.Errorf("InvalidRequest", "The request could not be read: %v", err)
 	}
-	req, err := query.Parse(encoded)
-	if inURL {
+	req.Request, err = query.Parse(encoded)
+	if req.inURL {
 		// Recorded: Of two values for one parameter, POST takes the last and GET the first.
 		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 		slices.Reverse(req.Params)
 	}
-	return req, err
+	return err
 }
 
 var errTooLarge = errors.New("request too large")
