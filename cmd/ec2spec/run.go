@@ -7,6 +7,7 @@ import (
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/report"
+	"github.com/ec2spec/ec2spec/internal/report/page"
 	"github.com/ec2spec/ec2spec/internal/runner"
 )
 
@@ -15,6 +16,8 @@ var resultFormats = formats[*report.Results]{
 	textFormat: report.WriteText,
 	"json":     report.WriteJSON,
 	"junit":    report.WriteJUnit,
+	"html":     page.WriteHTML,
+	"markdown": page.WriteMarkdown,
 }
 
 func newRunCommand() *cobra.Command {
