@@ -4,13 +4,16 @@
 # The Terraform that the suite is written against, whatever is on PATH.
 TERRAFORM ?= 1.15.5
 
-.PHONY: build run test lint bench clean
+.PHONY: build run nightly test lint bench clean
 
 build:
 	go build -o bin/ec2spec ./cmd/ec2spec
 
 run: build
 	bin/ec2spec run --terraform $(TERRAFORM) $(ARGS)
+
+nightly:
+	ci/nightly $(ARGS)
 
 test:
 	ci/test

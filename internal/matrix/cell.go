@@ -48,7 +48,7 @@ func Cells(providers, clis, further []string) ([]Cell, error) {
 // still be a path, which results know by its version, cliName.
 type resolvedCell struct {
 	Cell
-	cliName, cliPath string
+	cliName string
 }
 
 // resolve settles what latest means, so that shards can tell whether they agree,
@@ -67,7 +67,7 @@ func resolve(ctx context.Context, cells []Cell, progress io.Writer) ([]resolvedC
 			next.Provider = provider.String()
 		}
 		if cli, err := store.CLI(ctx, cell.Terraform); err == nil {
-			next.cliName, next.cliPath = cli.String(), cli.Path
+			next.cliName = cli.String()
 			if cell.Terraform == "latest" || cell.Terraform == "tofu@latest" {
 				next.Terraform = next.cliName
 			}
@@ -75,8 +75,9 @@ func resolve(ctx context.Context, cells []Cell, progress io.Writer) ([]resolvedC
 		i := slices.IndexFunc(resolved, func(c resolvedCell) bool { return c.Provider == next.Provider && c.cliName == next.cliName })
 		if i < 0 {
 			resolved = append(resolved, next)
-		} else if resolved[i].cliPath != next.cliPath {
-			return nil, fmt.Errorf("the CLIs %s and %s are both %s, so their results could not be told apart", resolved[i].Terraform, next.Terraform, next.cliName)
+		} else if other := resolved[i].Terraform; other != next.Terraform && strings.Contains(other+next.Terraform, "/") {
+			// A CLI given by path may be a patched build of that version.
+			return nil, fmt.Errorf("the CLIs %s and %s are both %s, so their results could not be told apart", other, next.Terraform, next.cliName)
 		}
 	}
 	return resolved, context.Cause(ctx)

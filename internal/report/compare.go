@@ -149,7 +149,7 @@ func (c *Changes) note(old, now Scenario) {
 		change.WasTerraform = old.Terraform
 	}
 	was, is := old.behaviour(), now.behaviour()
-	turnedRed := now.Status == Failed && old.Status != Failed
+	turnedRed := now.Status == Failed && (old.Status != Failed || (was != wrong && is == wrong))
 	switch {
 	case was == wrong && is == right:
 		c.NewlyFixed = append(c.NewlyFixed, change)

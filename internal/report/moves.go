@@ -31,18 +31,32 @@ func findMoves(before, now []Feature) moves {
 			byTitle[old.Name] = append(byTitle[old.Name], old.File)
 		}
 	}
-	for _, f := range now {
-		if !present[f.File] || len(byTitle[f.Name]) == 0 {
-			continue
-		}
-		likeness := func(old string) int { _, _, shared := splitSharedEnd(old, f.File); return shared }
-		old := slices.MaxFunc(byTitle[f.Name], func(a, b string) int { return likeness(a) - likeness(b) })
-		if likeness(old) > 0 {
-			m.pair(old, f.File)
-			byTitle[f.Name] = slices.DeleteFunc(byTitle[f.Name], func(other string) bool { return other == old })
+	// Files with one candidate go first, since where they moved settles the others' ties.
+	for _, ambiguous := range []bool{false, true} {
+		for _, f := range now {
+			if candidates := byTitle[f.Name]; present[f.File] && len(candidates) > 0 && (ambiguous || len(candidates) == 1) {
+				if old := m.likeliest(candidates, f.File); old != "" {
+					m.pair(old, f.File)
+					delete(present, f.File)
+					byTitle[f.Name] = slices.DeleteFunc(candidates, func(other string) bool { return other == old })
+				}
+			}
 		}
 	}
 	return m
+}
+
+func (m *moves) likeliest(candidates []string, file string) (likeliest string) {
+	most := 0
+	for _, old := range candidates {
+		if moved, _ := m.apply(old); moved == file {
+			return old
+		}
+		if _, _, shared := splitSharedEnd(old, file); shared > most {
+			likeliest, most = old, shared
+		}
+	}
+	return likeliest
 }
 
 func (m *moves) pair(old, now string) {
@@ -61,7 +75,7 @@ func splitSharedEnd(a, b string) (restA, restB string, shared int) {
 }
 
 // apply spells a baseline's file as the present run would, if it can.
-func (m moves) apply(old string) (string, bool) {
+func (m *moves) apply(old string) (string, bool) {
 	if now, paired := m.files[old]; paired {
 		return now, true
 	}

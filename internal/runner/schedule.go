@@ -16,9 +16,9 @@ type Job struct {
 	Run   func() report.Scenario
 }
 
-// MaxBenches is how many benches have jobs under way at once. A bench pins its
+// maxBenches is how many benches have jobs under way at once. A bench pins its
 // provider in the cache, so this bounds the disk that a long matrix needs.
-const MaxBenches = 3
+const maxBenches = 3
 
 // schedule decides which job starts next. Slow jobs mostly sleep, so they start
 // early, even on later benches, but leave some slots to the jobs that use the cores.
@@ -61,7 +61,7 @@ func (s *schedule) next() *lane {
 	for s.oldest < len(s.unfinished) && s.unfinished[s.oldest] == 0 {
 		s.oldest++
 	}
-	ready := func(l lane) bool { return len(l.waiting) > 0 && s.jobs[l.waiting[0]].Bench < s.oldest+MaxBenches }
+	ready := func(l lane) bool { return len(l.waiting) > 0 && s.jobs[l.waiting[0]].Bench < s.oldest+maxBenches }
 	switch {
 	case s.slow.running+s.quick.running == s.slots:
 		return nil

@@ -1,0 +1,78 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+)
+
+// matrixJobs gives each bench some quick jobs, and then some slow ones.
+func matrixJobs(benches, quick, slow int) (jobs []Job) {
+	for bench := range benches {
+		jobs = append(jobs, slices.Repeat([]Job{{Bench: bench, Scenario: &feature.Scenario{}}}, quick)...)
+		jobs = append(jobs, slices.Repeat([]Job{{Bench: bench, Scenario: &feature.Scenario{Tags: []string{feature.SlowTag}}}}, slow)...)
+	}
+	return jobs
+}
+
+func TestScheduleOverlapsBenchesWithinItsBounds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const benches, quick, slow, slots = 8, 60, 2, 6
+		jobs := matrixJobs(benches, quick, slow)
+		var (
+			mu                    sync.Mutex
+			running, peak, opened int
+			ended                 = map[int]int{} // by open bench
+			runs                  = make([]int, len(jobs))
+		)
+		started := time.Now()
+		newSchedule(jobs, slots, 0).run(t.Context(), func(i int) {
+			job, length := jobs[i], time.Second
+			if job.Scenario.HasTag(feature.SlowTag) {
+				length = 30 * time.Second
+			}
+			mu.Lock()
+			runs[i]++
+			running++
+			ended[job.Bench] += 0
+			peak, opened = max(peak, running), max(opened, len(ended))
+			mu.Unlock()
+			time.Sleep(length)
+			mu.Lock()
+			defer mu.Unlock()
+			running--
+			if ended[job.Bench]++; ended[job.Bench] == quick+slow {
+				delete(ended, job.Bench)
+			}
+		})
+		if slices.Min(runs) != 1 || slices.Max(runs) != 1 {
+			t.Errorf("the jobs ran %v times", runs)
+		}
+		if peak != slots || opened != maxBenches {
+			t.Errorf("at most %d jobs ran on %d benches, want %d on %d", peak, opened, slots, maxBenches)
+		}
+		// The clock is simulated. One bench after another would take 240 s.
+		if took, perfect := time.Since(started), benches*(quick+30*slow)*time.Second/slots; took > perfect+perfect/10 {
+			t.Errorf("it took %s, where full slots would take %s", took, perfect)
+		}
+	})
+}
+
+func TestScheduleStopsStartingJobsWhenInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var ran []int
+	newSchedule(matrixJobs(2, 2, 1), 1, 0).run(ctx, func(i int) {
+		if ran = append(ran, i); len(ran) == 3 {
+			cancel()
+		}
+	})
+	if want := []int{2, 5, 0}; !slices.Equal(ran, want) {
+		t.Errorf("the jobs that ran are %v, want the slow ones first: %v", ran, want)
+	}
+}
