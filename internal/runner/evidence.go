@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -71,7 +70,9 @@ func relevantCalls(journal []fakeec2.Call, view *verdict.View, findings []verdic
 // rerun gives the command that runs just this scenario, in the same way.
 func rerun(bench *lab.Bench, scenario *feature.Scenario) string {
 	settings := bench.Settings()
-	settings.Terraform = cmp.Or(settings.Terraform, bench.CLI.String())
+	if settings.Terraform == "" || settings.Terraform == "terraform" {
+		settings.Terraform = bench.CLI.String() // the reader's PATH may hold another
+	}
 	if settings.Provider != "" {
 		settings.Provider = bench.Provider.String()
 	}
