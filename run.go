@@ -1,0 +1,133 @@
+package ec2spec
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/cucumber/godog"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ec2spec/ec2spec/internal/feature"
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/report"
+	"github.com/ec2spec/ec2spec/internal/runner"
+)
+
+// Option configures [Run].
+type Option func(*options)
+
+type options struct {
+	lab    lab.Settings
+	filter feature.Filter
+	runner runner.Options
+}
+
+// WithProvider chooses the AWS provider: a version, "latest" or the path of a local build.
+func WithProvider(spec string) Option { return func(o *options) { o.lab.Provider = spec } }
+
+// WithTerraform chooses the CLI: a version, "tofu@VERSION" or a path. The
+// default is the terraform on PATH.
+func WithTerraform(spec string) Option { return func(o *options) { o.lab.Terraform = spec } }
+
+// WithTags keeps the scenarios that match a tag expression, such as "@egress and not @slow".
+func WithTags(expression string) Option { return func(o *options) { o.filter.Tags = expression } }
+
+// WithSteps registers a project's own steps beside the built-in ones. register is
+// called once for each scenario. Package steps gives them the scenario's account.
+func WithSteps(register func(*godog.ScenarioContext)) Option {
+	return func(o *options) { o.runner.Steps = register }
+}
+
+// Strict makes a known bug fail its subtest.
+func Strict() Option { return func(o *options) { o.runner.Strict = true } }
+
+// Plain uses an ordinary init and ordinary plugins. It is slow, and the reference for verdicts.
+func Plain() Option { return func(o *options) { o.lab.Plain = true } }
+
+// Run runs the scenarios at a path as subtests named FILE/SCENARIO, and returns
+// when all have ended. They run concurrently, each in an account of its own.
+//
+// The path is a directory, a file or FILE:LINE; with the prefix "builtin:" it is
+// a part of [Suite]. A known bug logs its evidence and passes. A scenario is
+// skipped only if its @needs tags rule it out. Finding no scenario is a failure.
+func Run(t *testing.T, path string, opts ...Option) {
+	t.Helper()
+	o := options{lab: lab.Settings{Progress: t.Output()}}
+	for _, opt := range opts {
+		opt(&o)
+	}
+	scenarios, err := runner.Select(suite, []string{path}, o.filter, o.runner.Steps != nil)
+	if err != nil {
+		t.Fatal(report.Printable(err.Error()))
+	}
+	ctx := contextOf(t)
+	bench, err := lab.Open(ctx, o.lab)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	// Not t.Parallel: its limit is one for each core, and a scenario mostly waits.
+	var group errgroup.Group
+	group.SetLimit(bench.Parallelism(0))
+	for _, scenario := range scenarios {
+		group.Go(func() error {
+			t.Run(subtestName(path, scenario), func(t *testing.T) { runScenario(ctx, t, bench, scenario, o.runner) })
+			return nil
+		})
+	}
+	if err := errors.Join(group.Wait(), bench.Close()); err != nil {
+		t.Error(err)
+	}
+}
+
+// cleanupTime is kept back from go test's timeout, whose panic runs no clean-up.
+const cleanupTime = 5 * time.Second
+
+func contextOf(t *testing.T) context.Context {
+	deadline, set := t.Deadline()
+	if !set {
+		return t.Context()
+	}
+	spare := min(cleanupTime, time.Until(deadline)/10)
+	ctx, cancel := context.WithDeadlineCause(t.Context(), deadline.Add(-spare), errors.New("go test's -timeout is about to pass"))
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// subtestName has two levels however deep the file lies, so that one -run pattern fits all.
+func subtestName(path string, scenario *feature.Scenario) string {
+	file, err := filepath.Rel(strings.TrimPrefix(path, feature.BuiltinPrefix), scenario.Feature.Path)
+	if err != nil || file == "." || !filepath.IsLocal(file) {
+		file = filepath.Base(scenario.Feature.Path)
+	}
+	return strings.ReplaceAll(strings.TrimSuffix(file, ".feature"), "/", ".") + "/" + strings.ReplaceAll(scenario.Name, "/", "_")
+}
+
+func runScenario(ctx context.Context, t *testing.T, bench *lab.Bench, scenario *feature.Scenario, options runner.Options) {
+	if need := runner.UnmetNeed(bench, scenario); need != "" {
+		t.Skip(need)
+	}
+	result := runner.RunScenario(ctx, bench, scenario, options)
+	if result.Failure != nil {
+		result.Failure.Rerun = rerun(t) // the command line knows nothing of a project's own steps
+	}
+	switch result.Status {
+	case report.Failed:
+		t.Errorf("\n%s", result.Explanation())
+	case report.KnownBug:
+		t.Logf("known bug:\n%s", result.Explanation())
+	case report.Skipped:
+		t.Errorf("%s: the scenario did not run to its end: %s", scenario.Location(), result.SkipReason)
+	}
+}
+
+func rerun(t *testing.T) string {
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
+	return shellescape.QuoteCommand([]string{"go", "test", "-run", pattern})
+}
