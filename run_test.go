@@ -91,7 +91,7 @@ func TestEmulatorLinksOnlyTheSDK(t *testing.T) {
 		t.Fatalf("go list did not name the SDK:\n%s", output)
 	}
 	// An allow-list, so that Terraform, godog, gRPC and Docker cannot come in under any name.
-	allowed := regexp.MustCompile(`^github\.com/(aws/|ec2spec/ec2spec/fakeec2($|/internal/))`)
+	allowed := regexp.MustCompile(`^github\.com/(aws/|agext/levenshtein$|ec2spec/ec2spec/fakeec2($|/internal/))`)
 	for _, path := range strings.Fields(string(output)) {
 		if !allowed.MatchString(path) {
 			t.Errorf("importing fakeec2 links %s", path)

@@ -23,7 +23,7 @@ import (
 func RunScenario(ctx context.Context, bench *lab.Bench, scenario *feature.Scenario, options Options) (result report.Scenario) {
 	started := time.Now()
 	result = notRun(scenario, bench.Provider.String(), bench.CLI.String())
-	if result.SkipReason = unmetNeed(bench, scenario); result.SkipReason != "" {
+	if result.SkipReason = UnmetNeed(bench, scenario); result.SkipReason != "" {
 		return result
 	}
 
@@ -71,7 +71,8 @@ func WithoutBinaries(scenario *feature.Scenario, settings lab.Settings, err erro
 	return result
 }
 
-func unmetNeed(bench *lab.Bench, scenario *feature.Scenario) string {
+// UnmetNeed says which of its @needs tags rules a scenario out, or gives "".
+func UnmetNeed(bench *lab.Bench, scenario *feature.Scenario) string {
 	if !bench.Provider.Satisfies(scenario.Needs) {
 		return fmt.Sprintf("needs provider %s", scenario.Needs)
 	}
