@@ -5,7 +5,6 @@ package lab
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -44,17 +43,12 @@ type Bench struct {
 	settings Settings
 	store    *toolchain.Store
 	remote   *remote // nil unless Endpoint is set
-	dir      string
-	janitor  *janitor
+	dir      *WorkDir
 	labCount atomic.Int64
 
 	mu       sync.Mutex
 	binaries map[string]*front.Binary
 }
-
-// maxTempDirLength leaves room for the sockets below it: the path of a Unix
-// socket is limited to 104 bytes on macOS and 108 on Linux.
-const maxTempDirLength = 50
 
 // Open finds or fetches the binaries and makes the run's temporary directory.
 func Open(ctx context.Context, settings Settings) (_ *Bench, err error) {
@@ -81,28 +75,14 @@ func Open(ctx context.Context, settings Settings) (_ *Bench, err error) {
 	if b.Provider, err = b.store.Provider(ctx, awsProvider, settings.Provider); err != nil {
 		return nil, err
 	}
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil || len(parent) > maxTempDirLength {
-		parent = "/tmp"
-	}
-	if b.dir, err = os.MkdirTemp(parent, "ec2spec-"); err != nil {
-		return nil, fmt.Errorf("make a work directory: %w", err)
-	}
-	if b.janitor, err = startJanitor(b.dir, settings.Keep); err != nil {
-		return nil, errors.Join(err, os.Remove(b.dir))
+	if b.dir, err = NewWorkDir(settings.Keep); err != nil {
+		return nil, err
 	}
 	return b, nil
 }
 
 // Close removes the work directories. Close every lab first.
-func (b *Bench) Close() error {
-	defer b.janitor.dismiss()
-	err := b.store.Close()
-	if b.settings.Keep {
-		return err
-	}
-	return errors.Join(err, os.RemoveAll(b.dir))
-}
+func (b *Bench) Close() error { return errors.Join(b.store.Close(), b.dir.Close()) }
 
 // Settings returns what the bench was opened with.
 func (b *Bench) Settings() Settings { return b.settings }
@@ -118,7 +98,7 @@ func (b *Bench) Preflight() preflight.Options {
 
 // ScratchDir makes a directory that goes when the bench is closed.
 func (b *Bench) ScratchDir() (string, error) {
-	dir := filepath.Join(b.dir, strconv.FormatInt(b.labCount.Add(1), 10))
+	dir := filepath.Join(b.dir.Path, strconv.FormatInt(b.labCount.Add(1), 10))
 	return dir, os.Mkdir(dir, 0o700)
 }
 

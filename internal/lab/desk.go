@@ -117,21 +117,16 @@ func (l *Lab) prepareFront(ctx context.Context) error {
 	started := d.frontProvider != l.provider.Path
 	if started {
 		d.closeFront()
-		if d.front, err = l.bench.frontBinary(l.provider).Start(ctx, d.dir, sandbox.Environ(d.sandbox.Env())); err != nil {
+		if d.front, d.reattach, err = l.bench.StartFront(ctx, l.provider, d.dir, sandbox.Environ(d.sandbox.Env())); err != nil {
 			return err
 		}
-		d.frontProvider, d.reattach = l.provider.Path, reattachInfo(l.bench.CLI, d.front.Socket)
+		d.frontProvider = l.provider.Path
 	}
 	for _, resource := range state.Resources {
 		d.front.Keep(resource.Type)
 	}
 	if started || d.config != l.config {
-		d.front.Keep(l.config.TypeTokens...)
-		for _, block := range l.config.Blocks {
-			if isAWSType(block.Type) {
-				d.front.Declare(block.Type, block.Mode == preflight.Data)
-			}
-		}
+		ServeTypes(d.front, l.config)
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ type file struct {
 	top      item
 	comments []hclsyntax.Token
 	cuts     []edit // what makes it harmless
+	removed  []Removal
 }
 
 func errorAt(rng hcl.Range, format string, args ...any) error {

@@ -156,3 +156,26 @@ func (c *Config) Close() error {
 func (c *Config) Source(filename string) []byte {
 	return c.tree.sources[filename]
 }
+
+// A Removal is an argument or a block that the copy goes without.
+type Removal struct {
+	Name string
+	// Block is the file and line of the block that holds it.
+	Block string
+}
+
+// Removed lists what the user's files hold and a copy does not.
+func (c *Config) Removed() (removed []Removal) {
+	for _, m := range c.tree.distinctModules() {
+		for _, f := range c.tree.filesOf(m) {
+			removed = append(removed, f.removed...)
+		}
+	}
+	return removed
+}
+
+// IsModule reports whether Terraform or OpenTofu would find configuration files in dir.
+func IsModule(dir string) (bool, error) {
+	names, err := configFiles.filesIn(dir, true)
+	return len(names) > 0, err
+}

@@ -142,7 +142,12 @@ func (s *screening) settings(block item) {
 
 // remove takes the arguments and blocks with those names out of every copy.
 func (it item) remove(names ...string) {
-	it.file.cuts = append(it.file.cuts, it.cutsOf(names...)...)
+	for _, name := range names {
+		if cuts := it.cutsOf(name); len(cuts) > 0 {
+			it.file.cuts = append(it.file.cuts, cuts...)
+			it.file.removed = append(it.file.removed, Removal{Name: name, Block: position(it.rng)})
+		}
+	}
 }
 
 func (s *screening) providerBlock(block item) {
