@@ -38,6 +38,8 @@ func main() {
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRootCommand()
+	addVersion(root)
+	addCompletions(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -72,6 +74,7 @@ Exit status: 0 all as expected; 1 a scenario failed or a finding is an error; 2 
 	root.AddCommand(newRunCommand())
 
 	root.AddCommand(newMatrixCommand(), newBisectCommand(), newReportCommand())
+	root.AddCommand(newExecCommand(), newGateCommand())
 	root.AddCommand(newStepsCommand())
 	root.AddCommand(newCacheCommand())
 
