@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,9 +46,12 @@ func Parse(path string, content []byte) (*Feature, error) {
 		return f, nil
 	}
 	f.Name, f.Description = document.Feature.Name, dedent(document.Feature.Description)
-	nodes := indexNodes(document.Feature)
+	nodes := indexNodes(document.Feature, string(content))
 	pickles := gherkin.Pickles(*document, path, newID)
 	if err := nodes.checkAllRun(path, pickles); err != nil {
+		return nil, err
+	}
+	if err := nodes.checkProse(path); err != nil {
 		return nil, err
 	}
 	names := map[string]int{}
@@ -82,17 +86,23 @@ func syntaxError(path string, err error) error {
 
 // nodes finds the parts of a document by id, for the lines and prose that pickles lack.
 type nodes struct {
+	lines     []string
 	scenarios []*messages.Scenario
 	byID      map[string]*messages.Scenario
 	steps     map[string]*messages.Step
 	rows      map[string]*messages.TableRow
+	// prose holds each description by the line of its heading.
+	prose map[int64]string
 }
 
-func indexNodes(f *messages.Feature) *nodes {
+func indexNodes(f *messages.Feature, content string) *nodes {
 	n := &nodes{byID: map[string]*messages.Scenario{}, steps: map[string]*messages.Step{}, rows: map[string]*messages.TableRow{}}
+	n.lines = strings.Split(content, "\n")
+	n.prose = map[int64]string{f.Location.Line: f.Description}
 	for _, child := range f.Children {
 		n.add(child.Background, child.Scenario)
 		if child.Rule != nil {
+			n.prose[child.Rule.Location.Line] = child.Rule.Description
 			for _, ruleChild := range child.Rule.Children {
 				n.add(ruleChild.Background, ruleChild.Scenario)
 			}
@@ -104,10 +114,11 @@ func indexNodes(f *messages.Feature) *nodes {
 func (n *nodes) add(background *messages.Background, scenario *messages.Scenario) {
 	var steps []*messages.Step
 	if background != nil {
-		steps = background.Steps
+		steps, n.prose[background.Location.Line] = background.Steps, background.Description
 	}
 	if scenario != nil {
 		n.scenarios, n.byID[scenario.Id], steps = append(n.scenarios, scenario), scenario, scenario.Steps
+		n.prose[scenario.Location.Line] = scenario.Description
 		for _, examples := range scenario.Examples {
 			for _, row := range examples.TableBody {
 				n.rows[row.Id] = row
@@ -136,6 +147,30 @@ func (n *nodes) checkAllRun(path string, pickles []*messages.Pickle) error {
 	return nil
 }
 
+// strayStep matches a line of prose that was meant as a step: a keyword in any
+// case before the opening words of one.
+var strayStep = regexp.MustCompile(`^\s*(?:Given |(?i:given|when|then|and|but) +(?:I (?:apply|call|destroy|forget|import)\b|EC2 (?:holds (?:no|exactly)|matches a fresh)|` +
+	`the (?:configuration( becomes)?:|configuration converges\s*$|plan is (?:empty\s*$|exactly:)|module "|variable ")))`)
+
+// checkProse refuses steps that Gherkin has taken for a description, after a
+// misspelt keyword. They would silently not run.
+func (n *nodes) checkProse(path string) error {
+	for _, heading := range slices.Sorted(maps.Keys(n.prose)) {
+		for text := range strings.Lines(n.prose[heading]) {
+			if !strayStep.MatchString(text) || len(strings.Fields(text)) > maxStrayWords {
+				continue
+			}
+			offset := slices.IndexFunc(n.lines[heading:], func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(text) })
+			return fmt.Errorf("%s:%d: this looks like a step, but Gherkin reads it as prose; check its keyword and the Scenario: line above it",
+				path, int(heading)+offset+1)
+		}
+	}
+	return nil
+}
+
+// maxStrayWords tells a step from a sentence that happens to open like one.
+const maxStrayWords = 9
+
 func (n *nodes) scenario(f *Feature, pickle *messages.Pickle) (*Scenario, error) {
 	node := n.byID[pickle.AstNodeIds[0]]
 	s := &Scenario{Feature: f, Name: pickle.Name, Description: dedent(node.Description), Line: int(node.Location.Line)}
@@ -148,8 +183,11 @@ func (n *nodes) scenario(f *Feature, pickle *messages.Pickle) (*Scenario, error)
 			return nil, fmt.Errorf("%s: %w", s.Location(), err)
 		}
 	}
+	if slices.Contains(s.Symptoms(), "") {
+		return nil, fmt.Errorf("%s: a Symptom: line has no text, so any failure would match it", s.Location())
+	}
 	for _, step := range pickle.Steps {
-		s.Steps = append(s.Steps, newStep(step, n.steps[step.AstNodeIds[0]]))
+		s.Steps = append(s.Steps, n.step(step))
 	}
 	return s, nil
 }
@@ -173,13 +211,19 @@ func (s *Scenario) applyExample(outline *messages.Scenario, row *messages.TableR
 	}
 }
 
-func newStep(pickled *messages.PickleStep, node *messages.Step) Step {
+func (n *nodes) step(pickled *messages.PickleStep) Step {
+	node := n.steps[pickled.AstNodeIds[0]]
 	step := Step{Keyword: strings.TrimSpace(node.Keyword), Text: pickled.Text, Line: int(node.Location.Line)}
 	if pickled.Argument == nil {
 		return step
 	}
 	if doc := pickled.Argument.DocString; doc != nil {
 		step.Doc = &Doc{MediaType: doc.MediaType, Content: doc.Content, Line: int(node.DocString.Location.Line) + 1}
+		// The parser removes indentation made of spaces, but not of tabs.
+		opening := n.lines[node.DocString.Location.Line-1]
+		if tabs := strings.TrimLeft(indentOf(opening), " "); tabs != "" {
+			step.Doc.Content = strings.ReplaceAll("\n"+doc.Content, "\n"+tabs, "\n")[1:]
+		}
 	}
 	if table := pickled.Argument.DataTable; table != nil {
 		for _, row := range table.Rows {
@@ -195,6 +239,7 @@ func newStep(pickled *messages.PickleStep, node *messages.Step) Step {
 
 // dedent removes the first line's indentation from every line.
 func dedent(text string) string {
-	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+indent, "\n"))
+	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+indentOf(text), "\n"))
 }
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -108,7 +109,7 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 	var stdout, stderr bytes.Buffer
 	d.terraform.SetStdout(io.MultiWriter(&stdout, d.watch))
 	d.terraform.SetStderr(&stderr)
-	err := call(watched)
+	err := callOrKill(watched, d.dir, call)
 	interrupted := watched.Err() != nil
 	stall := stopWatching()
 	l.refused = append(l.refused, d.sandbox.TakeRefused()...)
@@ -138,6 +139,21 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 		return "", fmt.Errorf("terraform %s could not run:\n%s", command, output)
 	}
 	return "", &CommandError{Command: command, Output: output, Stall: stall, Crash: crash}
+}
+
+// callOrKill makes sure that an interrupted call returns. terraform-exec kills only
+// the process it started, and 0.12 works in a child that holds the output pipes open.
+func callOrKill(ctx context.Context, dir string, call func(context.Context) error) error {
+	returned := make(chan struct{})
+	defer close(returned)
+	defer context.AfterFunc(ctx, func() {
+		select {
+		case <-returned:
+		case <-time.After(interruptGrace):
+			killOrphans(dir)
+		}
+	})()
+	return call(ctx)
 }
 
 var (
