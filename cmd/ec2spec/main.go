@@ -72,6 +72,7 @@ Exit status: 0 all as expected; 1 a scenario failed or a finding is an error; 2 
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(newRunCommand())
+	root.AddCommand(newCheckCommand())
 
 	root.AddCommand(newMatrixCommand(), newBisectCommand(), newReportCommand())
 	root.AddCommand(newExecCommand(), newGateCommand())

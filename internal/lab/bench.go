@@ -118,3 +118,33 @@ func (b *Bench) frontBinary(provider toolchain.Provider) *front.Binary {
 	}
 	return b.binaries[provider.Path]
 }
+
+// Pinned returns settings that choose the same binaries on another day.
+func (b *Bench) Pinned() Settings {
+	settings := b.settings
+	if settings.Terraform == "" || settings.Terraform == "terraform" {
+		settings.Terraform = b.CLI.String() // the reader's PATH may hold another
+	}
+	if settings.Provider != "" {
+		settings.Provider = b.Provider.String()
+	}
+	return settings
+}
+
+// Flags gives the settings as the command line takes them.
+func (settings Settings) Flags() []string {
+	args := []string{"--terraform", settings.Terraform}
+	if settings.Provider != "" {
+		args = append(args, "--provider", settings.Provider)
+	}
+	if settings.Plain {
+		args = append(args, "--plain")
+	}
+	if settings.Endpoint != "" {
+		args = append(args, "--endpoint", settings.Endpoint)
+	}
+	for _, name := range settings.Allow {
+		args = append(args, "--allow", name)
+	}
+	return args
+}

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,7 +55,50 @@ func groupRules(egress bool) *List {
 			}
 			return err
 		},
+		modify: func(ctx context.Context, client *ec2.Client, id string, old, changed Row) error {
+			ruleID, err := findRule(ctx, client, id, egress, old)
+			if err != nil {
+				return err
+			}
+			return modifyRule(ctx, client, id, ruleID, changed)
+		},
 	}
+}
+
+func findRule(ctx context.Context, client *ec2.Client, id string, egress bool, row Row) (ruleID *string, err error) {
+	out, err := client.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{
+		Filters: []types.Filter{{Name: aws.String("group-id"), Values: []string{id}}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, rule := range out.SecurityGroupRules {
+		source := cmp.Or(rule.CidrIpv4, rule.CidrIpv6, rule.PrefixListId)
+		if rule.ReferencedGroupInfo != nil {
+			source = rule.ReferencedGroupInfo.GroupId
+		}
+		samePorts := !HasPorts(row.Protocol) || (formatNumber(rule.FromPort) == row.From && formatNumber(rule.ToPort) == row.To)
+		if aws.ToBool(rule.IsEgress) == egress && aws.ToString(rule.IpProtocol) == row.Protocol && samePorts && aws.ToString(source) == row.Source {
+			return rule.SecurityGroupRuleId, nil
+		}
+	}
+	return nil, fmt.Errorf("the group has no rule for %s", describeTraffic(row, egress))
+}
+
+func modifyRule(ctx context.Context, client *ec2.Client, id string, ruleID *string, row Row) (err error) {
+	rule := &types.SecurityGroupRuleRequest{IpProtocol: &row.Protocol, Description: &row.Description}
+	if rule.FromPort, rule.ToPort, err = parsePorts(row); err != nil {
+		return err
+	}
+	if strings.HasPrefix(row.Source, "sg-") {
+		rule.ReferencedGroupId = &row.Source
+	} else {
+		rule.CidrIpv4, rule.CidrIpv6, rule.PrefixListId = splitSource(row.Source)
+	}
+	_, err = client.ModifySecurityGroupRules(ctx, &ec2.ModifySecurityGroupRulesInput{
+		GroupId: &id, SecurityGroupRules: []types.SecurityGroupRuleUpdate{{SecurityGroupRuleId: ruleID, SecurityGroupRule: rule}},
+	})
+	return err
 }
 
 // revoke returns the permissions that matched nothing. In a default VPC, EC2

@@ -58,6 +58,8 @@ type List struct {
 	read      func(ctx context.Context, client *ec2.Client, id string) ([]Row, error)
 	add       func(ctx context.Context, client *ec2.Client, id string, rows []Row) error
 	remove    func(ctx context.Context, client *ec2.Client, id string, rows []Row) error
+	// modify is set where EC2 can change a row in place, which keeps its id.
+	modify func(ctx context.Context, client *ec2.Client, id string, old, changed Row) error
 }
 
 // The lists that EC2 objects hold.
@@ -94,6 +96,17 @@ func (l *List) Add(ctx context.Context, client *ec2.Client, id string, rows ...R
 // Remove removes rows. It is an error if one is not there.
 func (l *List) Remove(ctx context.Context, client *ec2.Client, id string, rows ...Row) error {
 	return l.remove(ctx, client, id, rows)
+}
+
+// Replace changes a row, spelt as EC2 reports it, into another.
+func (l *List) Replace(ctx context.Context, client *ec2.Client, id string, old, changed Row) error {
+	if l.modify != nil {
+		return l.modify(ctx, client, id, old, changed)
+	}
+	if err := l.Remove(ctx, client, id, old); err != nil {
+		return err
+	}
+	return l.Add(ctx, client, id, changed)
 }
 
 // Describe gives a row in words, such as "tcp 443 from 0.0.0.0/0".

@@ -3,10 +3,14 @@ package preflight
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Mode tells resources from data sources. Its values are those of Terraform's JSON output.
@@ -127,5 +131,27 @@ func (c *Config) Without(block Block, nested string) (*Config, error) {
 		variant.cuts[own.call] = slices.Concat(variant.cuts[own.call], part.cutsOf(nested))
 	}
 	variant.written = variant.render()
+	return &variant, nil
+}
+
+// WithImports returns a variant whose root module also has an import block for each address, with that id.
+func (c *Config) WithImports(ids map[string]string) (*Config, error) {
+	file := hclwrite.NewEmptyFile()
+	for _, address := range slices.Sorted(maps.Keys(ids)) {
+		to, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+		if diags.HasErrors() {
+			return nil, fmt.Errorf("%s is not a resource address", address)
+		}
+		body := file.Body().AppendNewBlock("import", nil).Body()
+		body.SetAttributeTraversal("to", to)
+		body.SetAttributeValue("id", cty.StringVal(ids[address]))
+	}
+	variant := *c
+	variant.written = c.render()
+	path := filepath.Join(c.tree.rootDir, "imports.tf")
+	for variant.written.files[path] != nil {
+		path += ".tf"
+	}
+	variant.written.files[path] = file.Bytes()
 	return &variant, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // A Variable is an input of the root module.
@@ -61,7 +62,7 @@ func (c *Config) describe() (err error) {
 			c.Accepted = append(c.Accepted, a)
 		}
 	}
-	c.Variables = t.variables()
+	c.Variables, c.Preset = t.variables()
 	c.Locked, err = lockedVersions(t.lock)
 	return err
 }
@@ -84,17 +85,30 @@ func (c *Config) describeCall(call *call) {
 	}
 }
 
-func (t *tree) variables() []Variable {
-	assigned := map[string]bool{}
-	for _, f := range t.tfvars {
-		for _, value := range f.top.items() {
-			assigned[value.name] = true
+func (t *tree) variables() ([]Variable, map[string]cty.Value) {
+	preset := map[string]cty.Value{}
+	assigned := map[string]item{}
+	for _, auto := range [...]bool{false, true} { // terraform.tfvars is read first
+		for _, f := range t.tfvars {
+			for _, value := range f.top.items() {
+				if strings.Contains(f.name, ".auto.tfvars") == auto {
+					assigned[value.name] = value
+				}
+			}
 		}
 	}
 	var variables []Variable
 	for _, d := range t.root().all("variable") {
-		_, hasDefault := d.argument("default")
-		v := Variable{Name: d.label(0), Required: !hasDefault, Assigned: assigned[d.label(0)], Literal: true, Range: d.parts[0].rng}
+		source, hasDefault := d.argument("default")
+		v := Variable{Name: d.label(0), Required: !hasDefault, Literal: true, Range: d.parts[0].rng}
+		if value, ok := assigned[v.Name]; ok {
+			source, v.Assigned = value, true
+		}
+		if source.expr != nil {
+			if value, diags := source.expr.Value(nil); !diags.HasErrors() {
+				preset[v.Name] = value
+			}
+		}
 		for _, part := range d.parts {
 			v.Sensitive = part.is("sensitive", true) || v.Sensitive && !part.is("sensitive", false)
 		}
@@ -104,7 +118,7 @@ func (t *tree) variables() []Variable {
 		}
 		variables = append(variables, v)
 	}
-	return variables
+	return variables, preset
 }
 
 // acceptances returns the module's accepting comments, with addresses within the module.

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-version"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Options say how a configuration is loaded.
@@ -44,6 +45,8 @@ type Config struct {
 	Blocks []Block
 	// Variables are the root module's.
 	Variables []Variable
+	// Preset holds the values that they get from the tfvars files that Terraform loads by itself, or else by default.
+	Preset map[string]cty.Value
 	// Profiles are the AWS profiles that provider blocks name. Each is safe to write into a credentials file.
 	Profiles []string
 	// Providers holds "aws" and every other provider in use, with the constraints of all modules.
@@ -178,4 +181,14 @@ func (c *Config) Removed() (removed []Removal) {
 func IsModule(dir string) (bool, error) {
 	names, err := configFiles.filesIn(dir, true)
 	return len(names) > 0, err
+}
+
+// Mentions reports whether any of the user's files holds the text.
+func (c *Config) Mentions(text string) bool {
+	for _, src := range c.tree.sources {
+		if bytes.Contains(src, []byte(text)) {
+			return true
+		}
+	}
+	return false
 }

@@ -11,7 +11,9 @@ import (
 type Findings struct {
 	FormatVersion int `json:"format_version"`
 	// Subject says what was examined.
-	Subject   string  `json:"subject"`
+	Subject string `json:"subject"`
+	// Home is a file that stands for the subject, where a format wants a place for every finding.
+	Home      string  `json:"-"`
 	Provider  string  `json:"provider"`
 	Terraform string  `json:"terraform"`
 	Seconds   float64 `json:"seconds"`

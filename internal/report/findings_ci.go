@@ -160,9 +160,9 @@ func WriteFindingsSARIF(w io.Writer, d *Findings) error {
 	}
 	for _, f := range all {
 		result := sarifResult{Rule: f.Kind, Level: d.level(f), Message: sarifText{f.Explanation()}}
-		if f.File != "" {
+		if file := cmp.Or(f.File, d.Home); file != "" {
 			var place sarifLocation
-			place.Physical.Artifact.URI = (&url.URL{Path: repositoryPath(f.File)}).String()
+			place.Physical.Artifact.URI = (&url.URL{Path: repositoryPath(file)}).String()
 			place.Physical.Region.StartLine = cmp.Or(f.Line, 1)
 			result.Locations = []sarifLocation{place}
 		}

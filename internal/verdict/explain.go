@@ -161,7 +161,7 @@ func ValueText(value cty.Value) string {
 	return string(text)
 }
 
-var failedAddress = regexp.MustCompile(`(?m)^\s*with (\S.*),$`)
+var failedAddress = regexp.MustCompile(`(?m)^\s*with (\S.*),$|When (?:applying changes to|expanding the plan for)\s+(\S*[^\s,])`)
 
 // ExplainCommand turns the error of a failed apply, destroy or import into a
 // Failure. Other errors, and a slip in the configuration, are returned as they are.
@@ -172,7 +172,7 @@ func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
 	}
 	f := Finding{Kind: ApplyError, Message: "terraform " + failed.Command + " failed", Detail: failed.Output}
 	if match := failedAddress.FindStringSubmatch(failed.Output); match != nil {
-		f.Address = match[1]
+		f.Address = match[1] + match[2]
 	}
 	evidence := failed.Output
 	if stall := failed.Stall; stall != nil {

@@ -35,9 +35,15 @@ const (
 	HistoryDependent  Kind = "history-dependent"
 )
 
+// Kinds lists every kind, the errors first.
+var Kinds = []Kind{
+	PerpetualDiff, Oscillation, ApplyError, NeverCompletes, LeftBehind, Missing, DestroyError,
+	Rewritten, UnremovableBlock, UndetectedDrift, UnrepairableDrift, LossyImport, HistoryDependent,
+}
+
 // IsError reports whether the kind fails a check.
 func (k Kind) IsError() bool {
-	return slices.Contains([]Kind{PerpetualDiff, Oscillation, ApplyError, NeverCompletes, LeftBehind, Missing, DestroyError}, k)
+	return slices.Contains(Kinds[:slices.Index(Kinds, Rewritten)], k)
 }
 
 // Finding is one fault in one resource.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ec2spec/ec2spec/fakeec2"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/live"
 )
@@ -36,6 +37,14 @@ func CompareWithFreshApply(ctx context.Context, l *lab.Lab) ([]Finding, error) {
 	})
 }
 
+// CompareWithApplied is CompareWithFreshApply for a caller that has applied a
+// fresh fork itself. It changes neither lab.
+func CompareWithApplied(ctx context.Context, l, fresh *lab.Lab) ([]Finding, error) {
+	return withOrigin(ctx, l, func(_ *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error) {
+		return compareLabs(ctx, l, fresh, original, scopes)
+	})
+}
+
 // IsAsItBegan asserts that EC2 holds what it held before the first apply.
 func IsAsItBegan(ctx context.Context, l *lab.Lab) error {
 	findings, err := compareWithFork(ctx, l, func(*lab.Lab) error { return nil })
@@ -54,7 +63,19 @@ func failIfErrors(summary string, findings []Finding, err error) error {
 
 // compareWithFork compares the lab with its account as it was before the first
 // apply, after prepare has had its way with that.
-func compareWithFork(ctx context.Context, l *lab.Lab, prepare func(fresh *lab.Lab) error) (findings []Finding, err error) {
+func compareWithFork(ctx context.Context, l *lab.Lab, prepare func(fresh *lab.Lab) error) ([]Finding, error) {
+	return withOrigin(ctx, l, func(fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error) {
+		if err := prepare(fresh); err != nil {
+			return nil, err
+		}
+		return compareLabs(ctx, l, fresh, original, scopes)
+	})
+}
+
+type originUser func(fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error)
+
+// withOrigin lends a fresh fork of the lab, and what its account holds.
+func withOrigin(ctx context.Context, l *lab.Lab, use originUser) (findings []Finding, err error) {
 	if l.Config() == nil {
 		return nil, errors.New("there is no configuration yet")
 	}
@@ -71,10 +92,10 @@ func compareWithFork(ctx context.Context, l *lab.Lab, prepare func(fresh *lab.La
 	if err != nil {
 		return nil, err
 	}
-	if err := prepare(fresh); err != nil {
-		return nil, err
-	}
+	return use(fresh, original, scopes)
+}
 
+func compareLabs(ctx context.Context, l, fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) (findings []Finding, err error) {
 	var sides [2]*census
 	for i, side := range []*lab.Lab{l, fresh} {
 		objects, err := readObjects(ctx, side, scopes)
