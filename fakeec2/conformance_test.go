@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ec2spec/ec2spec/fakeec2"
+	"github.com/ec2spec/ec2spec/fakeec2/internal/ec2api"
 )
 
 // These tests continue features/ec2 where Gherkin cannot go: long input, full
@@ -154,21 +155,27 @@ func TestFiftyTagsCanBeOverwritten(t *testing.T) {
 func TestDocumentedRefusals(t *testing.T) {
 	const entry = "CreateNetworkAclEntry NetworkAclId=$acl Egress=false RuleNumber=1 RuleAction=allow "
 	for name, calls := range map[string][]string{ // all but the last call succeed
-		"tcp entry without ports":     {entry + "Protocol=6 CidrBlock=0.0.0.0/0"},
-		"udp entry without ports":     {entry + "Protocol=17 CidrBlock=0.0.0.0/0"},
-		"icmp entry without a type":   {entry + "Protocol=1 CidrBlock=0.0.0.0/0"},
-		"icmpv6 entry without a type": {entry + "Protocol=58 Ipv6CidrBlock=::/0"},
-		"list named like AWS's":       {"CreateManagedPrefixList AddressFamily=IPv4 MaxEntries=1 PrefixListName=com.amazonaws.mine"},
-		"list of size 0":              {"CreateManagedPrefixList AddressFamily=IPv4 MaxEntries=0 PrefixListName=n"},
-		"changing AWS's list":         {"ModifyManagedPrefixList PrefixListId=pl-63a5400a PrefixListName=mine"},
-		"deleting AWS's list":         {"DeleteManagedPrefixList PrefixListId=pl-63a5400a"},
-		"deleting a routed list":      {"CreateRoute RouteTableId=$table DestinationPrefixListId=$list GatewayId=$igw", "DeleteManagedPrefixList PrefixListId=$list"},
-		"two DNS attributes":          {"ModifyVpcAttribute VpcId=$vpc EnableDnsSupport.Value=true EnableDnsHostnames.Value=true"},
-		"hostnames without DNS":       {"ModifyVpcAttribute VpcId=$vpc EnableDnsSupport.Value=false", "ModifyVpcAttribute VpcId=$vpc EnableDnsHostnames.Value=true"},
-		"two subnet attributes":       {"ModifySubnetAttribute SubnetId=$subnet MapPublicIpOnLaunch.Value=true EnableDns64.Value=false"},
-		"overlapping block":           {"AssociateVpcCidrBlock VpcId=$vpc CidrBlock=10.0.128.0/17"},
-		"another private range":       {"AssociateVpcCidrBlock VpcId=$vpc CidrBlock=192.168.0.0/16"},
-		"block that covers a route":   {"CreateRoute RouteTableId=$table DestinationCidrBlock=10.1.0.0/24 GatewayId=$igw", "AssociateVpcCidrBlock VpcId=$vpc CidrBlock=10.1.0.0/16"},
+		"tcp entry without ports":      {entry + "Protocol=6 CidrBlock=0.0.0.0/0"},
+		"udp entry without ports":      {entry + "Protocol=17 CidrBlock=0.0.0.0/0"},
+		"icmp entry without a type":    {entry + "Protocol=1 CidrBlock=0.0.0.0/0"},
+		"icmpv6 entry without a type":  {entry + "Protocol=58 Ipv6CidrBlock=::/0"},
+		"list named like AWS's":        {"CreateManagedPrefixList AddressFamily=IPv4 MaxEntries=1 PrefixListName=com.amazonaws.mine"},
+		"list of size 0":               {"CreateManagedPrefixList AddressFamily=IPv4 MaxEntries=0 PrefixListName=n"},
+		"changing AWS's list":          {"ModifyManagedPrefixList PrefixListId=pl-63a5400a PrefixListName=mine"},
+		"deleting AWS's list":          {"DeleteManagedPrefixList PrefixListId=pl-63a5400a"},
+		"deleting a routed list":       {"CreateRoute RouteTableId=$table DestinationPrefixListId=$list GatewayId=$igw", "DeleteManagedPrefixList PrefixListId=$list"},
+		"two DNS attributes":           {"ModifyVpcAttribute VpcId=$vpc EnableDnsSupport.Value=true EnableDnsHostnames.Value=true"},
+		"hostnames without DNS":        {"ModifyVpcAttribute VpcId=$vpc EnableDnsSupport.Value=false", "ModifyVpcAttribute VpcId=$vpc EnableDnsHostnames.Value=true"},
+		"two subnet attributes":        {"ModifySubnetAttribute SubnetId=$subnet MapPublicIpOnLaunch.Value=true EnableDns64.Value=false"},
+		"overlapping block":            {"AssociateVpcCidrBlock VpcId=$vpc CidrBlock=10.0.128.0/17"},
+		"block that covers a route":    {"CreateRoute RouteTableId=$table DestinationCidrBlock=10.1.0.0/24 GatewayId=$igw", "AssociateVpcCidrBlock VpcId=$vpc CidrBlock=10.1.0.0/16"},
+		"link-local VPC":               {"CreateVpc CidrBlock=169.254.0.0/24"},
+		"route to a reserved range":    {"CreateRoute RouteTableId=$table DestinationCidrBlock=169.254.0.0/16 GatewayId=$igw", "CreateRoute RouteTableId=$table DestinationCidrBlock=169.254.170.0/24 GatewayId=$igw"},
+		"route to reserved IPv6":       {"CreateRoute RouteTableId=$table DestinationIpv6CidrBlock=fd00:ec2::/64 GatewayId=$igw"},
+		"VPC with only a border group": {"CreateVpc CidrBlock=10.1.0.0/16 Ipv6CidrBlockNetworkBorderGroup=us-east-1"},
+		"IPv4 block in a border group": {"AssociateVpcCidrBlock VpcId=$vpc CidrBlock=10.1.0.0/16 Ipv6CidrBlockNetworkBorderGroup=us-east-1"},
+		"one code for every ICMP type": {"AuthorizeSecurityGroupIngress GroupId=$group IpProtocol=icmp FromPort=-1 ToPort=3 CidrIp=0.0.0.0/0"},
+		"apostrophe in a group's name": {"CreateSecurityGroup VpcId=$vpc GroupDescription=d GroupName=team's"},
 		"descriptions given both ways": {"UpdateSecurityGroupRuleDescriptionsEgress GroupId=$group IpPermissions.1.IpProtocol=-1 IpPermissions.1." + anywhere +
 			" SecurityGroupRuleDescription.1.SecurityGroupRuleId=sgr-0123456789abcdef0"},
 	} {
@@ -182,11 +189,89 @@ func TestDocumentedRefusals(t *testing.T) {
 	}
 }
 
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
+func TestRestrictedSecondaryBlocks(t *testing.T) {
+	for primary, blocks := range map[string]struct{ restricted, permitted string }{
+		"10.2.0.0/16":   {"192.168.0.0/16", "10.0.0.0/16"},
+		"10.1.0.0/16":   {"10.0.0.0/16", "10.2.0.0/16"},
+		"172.16.0.0/16": {"172.31.0.0/16", "172.30.0.0/16"},
+		"100.64.0.0/16": {"10.2.0.0/16", "100.65.0.0/16"},
+	} {
+		c := newCaller(t, fakeec2.New())
+		add := "AssociateVpcCidrBlock VpcId=" + c.newVpc(primary) + " CidrBlock=%s"
+		c.refused(add, blocks.restricted)
+		c.do(add, blocks.permitted)
+	}
+}
+
+func TestPeeringRestrictsNewBlocks(t *testing.T) {
+	c := newCaller(t, fakeec2.New())
+	requester, accepter := c.newVpc("10.2.0.0/16"), c.newVpc("10.3.0.0/16")
+	const add = "AssociateVpcCidrBlock VpcId=%s CidrBlock=%s"
+	peering := c.do("CreateVpcPeeringConnection VpcId=%s PeerVpcId=%s", requester, accepter).first("vpcPeeringConnectionId")
+	c.refused(add, requester, "10.4.0.0/16")
+	c.do(add, accepter, "10.5.0.0/16")
+
+	c.do("AcceptVpcPeeringConnection VpcPeeringConnectionId=%s", peering)
+	c.do(add, requester, "10.4.0.0/16")
+	c.refused(add, requester, "10.5.0.0/24")
+	c.refused(add, accepter, "10.4.0.0/24")
+
+	c.do("DeleteVpcPeeringConnection VpcPeeringConnectionId=%s", peering)
+	c.do(add, requester, "10.5.0.0/24")
+}
+
+func TestDryRunDoesNotLookForRulesRoutesOrEntries(t *testing.T) {
+	f := newFurnished(t)
+	for _, call := range []string{
+		"RevokeSecurityGroupIngress GroupId=$group" + tcp(1, 22, anywhere),
+		"DeleteRoute RouteTableId=$table DestinationCidrBlock=0.0.0.0/0",
+		"DeleteNetworkAclEntry NetworkAclId=$acl Egress=false RuleNumber=1",
+	} {
+		f.fails("DryRunOperation", "%s DryRun=true", f.fill(call))
+	}
+}
+
+func TestOwnerWithoutAGroupIsNotIgnored(t *testing.T) {
+	f := newFurnished(t)
+	f.fails(fakeec2.CodeUnsupported, "%s", f.fill("AuthorizeSecurityGroupIngress GroupId=$group IpProtocol=-1 CidrIp=0.0.0.0/0 SourceSecurityGroupOwnerId=222222222222"))
+}
+
+// A filter names its field in a string, so a slip shows only when an object has that field.
+func TestEveryFilterReadsAField(t *testing.T) {
+	f := newFurnished(t)
+	for _, call := range []string{
+		"AssociateVpcCidrBlock VpcId=$vpc AmazonProvidedIpv6CidrBlock=true",
+		"CreateNatGateway SubnetId=$subnet AllocationId=" + f.do("AllocateAddress").first("allocationId"),
+		"CreateEgressOnlyInternetGateway VpcId=$vpc",
+		"CreateVpcEndpoint VpcId=$vpc ServiceName=com.amazonaws.us-east-1.s3 RouteTableId.1=$table",
+		"CreateVpcPeeringConnection VpcId=$vpc PeerVpcId=" + f.newVpc("10.1.0.0/16"),
+		"CreateNetworkAclEntry NetworkAclId=$acl Egress=false RuleNumber=1 RuleAction=allow Protocol=1 CidrBlock=0.0.0.0/0 Icmp.Type=8 Icmp.Code=0",
+		"CreateNetworkAclEntry NetworkAclId=$acl Egress=false RuleNumber=2 RuleAction=allow Protocol=6 CidrBlock=0.0.0.0/0 PortRange.From=1 PortRange.To=2",
+		"AuthorizeSecurityGroupIngress GroupId=$group" + tcp(1, 1, anywhere) + tcp(2, 1, "Ipv6Ranges.1.CidrIpv6=::/0") + tcp(3, 1, "PrefixListIds.1.PrefixListId=pl-63a5400a"),
+		"CreateTags ResourceId.1=$vpc Tag.1.Key=k",
+	} {
+		f.do("%s", f.fill(call))
+	}
+	block := f.do("%s", f.fill("DescribeVpcs VpcId.1=$vpc")).first("ipv6CidrBlock")
+	f.do(f.fill("AssociateSubnetCidrBlock SubnetId=$subnet Ipv6CidrBlock=%s"), block)
+	f.do("%s", f.fill("CreateNetworkInterface SubnetId=$subnet Ipv6AddressCount=1"))
+	for _, resource := range ec2api.Service.Resources {
+		for _, action := range resource.Actions {
+			for _, filter := range action.Filters {
+				found := f.do("%s Filter.1.Name=%s Filter.1.Value.1=sg-0", action.Name, filter)
+				equal(t, action.Name+" by "+filter, found.all("item"), nil)
+			}
+		}
+	}
+}
+
 func TestWhatComesWithAVpcStays(t *testing.T) {
 	c := newCaller(t, fakeec2.New())
 	vpc := c.do("CreateVpc CidrBlock=10.0.0.0/16")
 	acl := c.do("DescribeNetworkAcls Filter.1.Name=vpc-id Filter.1.Value.1=%s", vpc.first("vpcId"))
 	c.refused("DeleteNetworkAcl NetworkAclId=%s", acl.first("networkAclId"))
+	c.refused("DeleteRouteTable RouteTableId=%s", c.do("DescribeRouteTables Filter.1.Name=vpc-id Filter.1.Value.1=%s", vpc.first("vpcId")).first("routeTableId"))
 	c.refused("DisassociateVpcCidrBlock AssociationId=%s", vpc.first("associationId"))
 	c.refused("AttachInternetGateway VpcId=%s InternetGatewayId=%s",
 		c.do("DescribeInternetGateways").first("vpcId"), c.do("CreateInternetGateway").first("internetGatewayId"))

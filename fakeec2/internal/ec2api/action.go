@@ -94,11 +94,16 @@ func acknowledged(a service.Action) service.Action {
 func dryRun(outcome error) error {
 	if outcome != nil {
 		e, ok := errors.AsType[*query.Error](outcome)
-		if !ok || e.Code == query.CodeUnsupported || strings.HasSuffix(e.Code, "NotFound") || strings.HasSuffix(e.Code, "Malformed") {
+		if !ok || e.Code == query.CodeUnsupported || isAboutID(e.Code) {
 			return outcome
 		}
 	}
 	return query.Errorf("DryRunOperation", "Request would have succeeded, but DryRun flag is set.")
+}
+
+func isAboutID(code string) bool {
+	withoutID := []string{"InvalidPermission.NotFound", "InvalidRoute.NotFound", "InvalidNetworkAclEntry.NotFound"}
+	return (strings.HasSuffix(code, "NotFound") || strings.HasSuffix(code, "Malformed")) && !slices.Contains(withoutID, code)
 }
 
 // clientToken remembers an answer for as long as the object that the call created.

@@ -90,6 +90,11 @@ func modifyEndpoint(c *call, in *ec2.ModifyVpcEndpointInput) (*ec2.ModifyVpcEndp
 	if err != nil {
 		return nil, err
 	}
+	held := viewEndpoint(c, e)
+	removed := slices.Concat(in.RemoveRouteTableIds, in.RemoveSubnetIds, in.RemoveSecurityGroupIds)
+	if len(edited(removed, nil, slices.Concat(held.RouteTableIds, held.SubnetIds, e.Groups))) > 0 {
+		c.Assume("Removing from an endpoint a route table, subnet or group that it does not have succeeds.")
+	}
 	return &ec2.ModifyVpcEndpointOutput{Return: new(true)}, e.change(c, in)
 }
 
@@ -151,6 +156,13 @@ func (e *endpoint) changeInterfaces(c *call, in *ec2.ModifyVpcEndpointInput) (er
 	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 	if v, _ := vpcs.Get(c.Region, e.Vpc); e.PrivateDNS && (!v.DNSSupport || !v.DNSHostnames) {
 		return invalidForEndpoint("Enabling private DNS requires both enableDnsSupport and enableDnsHostnames VPC attributes set to true for %s", e.Vpc)
+	}
+	// Recorded: Only one endpoint to a service can have private DNS in a VPC.
+	// https://github.com/hashicorp/terraform-provider-aws/issues/17535
+	rival := func(other endpoint) bool { return other.ID != e.ID && other.Service == e.Service && other.PrivateDNS }
+	if e.PrivateDNS && slices.ContainsFunc(endpoints.Linked(c.Region, e.Vpc), rival) {
+		return invalidForEndpoint("private-dns-enabled cannot be set because there is already a conflicting DNS domain for %s in the VPC %s",
+			serviceHost(c, e.Service, ""), e.Vpc)
 	}
 	wanted := edited(e.Groups, in.AddSecurityGroupIds, in.RemoveSecurityGroupIds)
 	if len(wanted) == 0 && len(e.Groups) > 0 {

@@ -72,6 +72,9 @@ func malformedGroupID(id string) error {
 
 // findGroup returns the group that a request names by id, or else by name.
 func findGroup(c *call, id, name *string) (group, error) {
+	if countSet(id, name) == 2 {
+		c.Assume("When a request gives both a group's id and a name, the name is ignored.")
+	}
 	if countSet(id) == 1 {
 		return groups.get(c, *id)
 	}

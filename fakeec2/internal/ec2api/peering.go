@@ -119,7 +119,7 @@ func createPeering(c *call, in *ec2.CreateVpcPeeringConnectionInput) (*ec2.Creat
 	}
 	for _, existing := range peerings.Linked(c.Region, mentions(p.Requester.Vpc)) {
 		if other := existing.otherSide(p.Requester.Vpc); other.Vpc == p.Accepter.Vpc && other.Scope == peer {
-			c.Assume("Asking to peer two VPCs that are already peered returns the existing connection.")
+			c.Assume("Asking to peer two VPCs that are already peered returns the existing connection, without the new tags.")
 			return &ec2.CreateVpcPeeringConnectionOutput{VpcPeeringConnection: new(viewPeering(c, existing))}, nil
 		}
 	}

@@ -2,6 +2,7 @@ package ec2api
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 
 	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
@@ -92,6 +93,10 @@ func (req requestedTarget) resolve(c *call, t routeTable, d destination) (string
 	return id, cmp.Or(checkTarget(c, t, prefix, id), checkDestination(c, t, d, prefix))
 }
 
+// Documented: No route may lead to 169.254.168.0/22, fd00:ec2::/32 or a part of them.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/VPC_Route_Tables.md
+var reservedDestinations = mapAll([]string{"169.254.168.0/22", "fd00:ec2::/32"}, netip.MustParsePrefix)
+
 // Documented: A destination inside the VPC must be a whole block or subnet, and lead to an interface or a NAT
 // gateway.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/VPC_Route_Tables.md
@@ -99,6 +104,10 @@ func checkDestination(c *call, t routeTable, d destination, targetPrefix string)
 	if list, _ := prefixLists.Get(c.Region, d.PrefixList); list.Gateway {
 		c.Assume("Only a gateway endpoint can route to the S3 or DynamoDB prefix list.")
 		return invalidValue("Cannot create or replace a prefix list route targeting a VPC Endpoint prefix list.")
+	}
+	if slices.ContainsFunc(reservedDestinations, func(reserved netip.Prefix) bool { return covers(reserved, d.CIDR) }) {
+		c.Assume("A route to a range that AWS reserves is InvalidParameterValue.")
+		return invalidValue("The destination CIDR block %s is reserved for use by AWS services", d.CIDR)
 	}
 	if targetPrefix == "eigw" && d.CIDR.Addr().Is4() {
 		return invalidValue("An egress-only internet gateway can be the target of IPv6 routes only")

@@ -81,6 +81,9 @@ func (req ruleRequest) open(c *call, byID bool) (group, []requestedRule, error) 
 		if len(req.permissions) > 0 {
 			return g, nil, invalidCombination("The parameter ipPermissions cannot be used with a top-level protocol, port or source")
 		}
+		if req.shorthand.account != nil && req.shorthand.groupName == nil {
+			return g, nil, query.Unsupported("parameter SourceSecurityGroupOwnerId without SourceSecurityGroupName")
+		}
 		req.permissions = req.shorthand.permissions()
 	}
 	switch spelt := len(req.permissions) > 0; {

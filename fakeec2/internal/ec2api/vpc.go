@@ -89,6 +89,8 @@ func createVpc(c *call, in *ec2.CreateVpcInput) (*ec2.CreateVpcOutput, error) {
 		if _, err := addAmazonBlock(c, v.ID, in.Ipv6CidrBlockNetworkBorderGroup); err != nil {
 			return nil, err
 		}
+	} else if countSet(in.Ipv6CidrBlockNetworkBorderGroup) == 1 {
+		return nil, borderGroupWithoutBlock(c)
 	}
 	return &ec2.CreateVpcOutput{Vpc: viewNewVpc(c, v)}, nil
 }

@@ -78,11 +78,13 @@ func insideVpc(c *call, vpcID string, cidr netip.Prefix) bool {
 	return slices.ContainsFunc(cidrsOf(c.Region, vpcID, ipv4, ipv6), func(b netip.Prefix) bool { return covers(b, cidr) })
 }
 
-// Documented: A VPC's IPv4 block is between /16 and /28.
+var linkLocal = netip.MustParsePrefix("169.254.0.0/16")
+
+// Documented: A VPC's IPv4 block is between /16 and /28, and not link-local.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
 func parseVpcCIDR(text string) (netip.Prefix, error) {
 	cidr, err := cidrParameter("cidrBlock", text, ipv4)
-	if err == nil && !usableSize(cidr) {
+	if err == nil && (!usableSize(cidr) || covers(linkLocal, cidr)) {
 		err = invalidRange("InvalidVpc.Range", text)
 	}
 	return cidr, err
@@ -107,6 +109,8 @@ func associateVpcBlock(c *call, in *ec2.AssociateVpcCidrBlockInput) (*ec2.Associ
 		err = invalidCombination("An IPv4 and an IPv6 CIDR block cannot be associated in the same request")
 	case amazon:
 		b, err = addAmazonBlock(c, v.ID, in.Ipv6CidrBlockNetworkBorderGroup)
+	case countSet(in.Ipv6CidrBlockNetworkBorderGroup) == 1:
+		err = borderGroupWithoutBlock(c)
 	case in.CidrBlock != nil:
 		b, err = addSecondaryBlock(c, v, *in.CidrBlock)
 	default:
@@ -122,6 +126,42 @@ func associateVpcBlock(c *call, in *ec2.AssociateVpcCidrBlockInput) (*ec2.Associ
 // exclusiveRanges are the private ranges, of which a VPC may use only its primary block's.
 var exclusiveRanges = mapAll([]string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "198.19.0.0/16"}, netip.MustParsePrefix)
 
+// closedRanges cannot be added to a VPC that has a block in the range beside them.
+var closedRanges = []struct{ closed, by netip.Prefix }{
+	{netip.MustParsePrefix("10.0.0.0/16"), netip.MustParsePrefix("10.0.0.0/15")},
+	{defaultVpcCIDR, netip.MustParsePrefix("172.16.0.0/12")},
+}
+
+// Documented: A secondary block may not be in 172.31.0.0/16, nor in 10.0.0.0/16 once the VPC has a block in
+// 10.0.0.0/15.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
+func isRestricted(c *call, v vpc, cidr netip.Prefix) bool {
+	for _, r := range closedRanges {
+		if covers(r.closed, cidr) && slices.ContainsFunc(cidrsOf(c.Region, v.ID, ipv4), r.by.Overlaps) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(exclusiveRanges, func(r netip.Prefix) bool { return covers(r, cidr) && !covers(r, v.CIDR) })
+}
+
+// Documented: A VPC cannot take an IPv4 block that overlaps an active peer's, nor any while its own request to
+// peer is pending.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
+func checkPeersAllow(c *call, vpcID string, cidr netip.Prefix) error {
+	for _, p := range peerings.Linked(c.Region, mentions(vpcID)) {
+		peer := p.otherSide(vpcID)
+		switch {
+		case p.Status == peeringPending && p.Requester.Vpc == vpcID:
+			c.Assume("Adding a block to a VPC whose request to peer is pending is OperationNotPermitted.")
+			return query.Errorf("OperationNotPermitted", "The vpc %s cannot take a CIDR block while %s is pending acceptance", vpcID, p.ID)
+		case p.Status == peeringActive && slices.ContainsFunc(cidrsOf(peer.objects(c), peer.Vpc, ipv4), cidr.Overlaps):
+			c.Assume("Adding a block that overlaps a peered VPC's is CidrConflict.")
+			return query.Errorf("CidrConflict", "The CIDR '%s' conflicts with the peered VPC %s", cidr, peer.Vpc)
+		}
+	}
+	return nil
+}
+
 // Documented: A secondary block may not overlap another, come from a different private range, or cover a route's
 // destination.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
@@ -133,13 +173,16 @@ func addSecondaryBlock(c *call, v vpc, text string) (block, error) {
 	if slices.ContainsFunc(cidrsOf(c.Region, v.ID, ipv4), cidr.Overlaps) {
 		return block{}, query.Errorf("CidrConflict", "CIDR range conflicts with %s", text)
 	}
-	if slices.ContainsFunc(exclusiveRanges, func(r netip.Prefix) bool { return covers(r, cidr) && !covers(r, v.CIDR) }) {
+	if isRestricted(c, v, cidr) {
 		return block{}, query.Errorf("InvalidVpc.Range", "The CIDR '%s' is restricted. Use a CIDR from the same private address range as the current VPC CIDR, or use a publicly-routable CIDR.", text)
 	}
 	for _, table := range routeTables.Linked(c.Region, v.ID) {
 		if slices.ContainsFunc(routesOf(c, table.ID), func(r route) bool { return covers(cidr, r.CIDR) }) {
 			return block{}, query.Errorf("CidrConflict", "The CIDR '%s' conflicts with a route in %s", text, table.ID)
 		}
+	}
+	if err := checkPeersAllow(c, v.ID, cidr); err != nil {
+		return block{}, err
 	}
 	return addVpcBlock(c, v.ID, cidr, ipv4BlocksPerVpc)
 }
@@ -157,6 +200,13 @@ func addAmazonBlock(c *call, vpcID string, borderGroup *string) (block, error) {
 		openACLsToIPv6(c, vpcID)
 	}
 	return addVpcBlock(c, vpcID, netip.PrefixFrom(netip.AddrFrom16(raw), 56), ipv6BlocksPerVpc)
+}
+
+// Documented: Ipv6CidrBlockNetworkBorderGroup needs AmazonProvidedIpv6CidrBlock.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func borderGroupWithoutBlock(c *call) error {
+	c.Assume("A network border group without an Amazon-provided block is InvalidParameterCombination.")
+	return invalidCombination("The parameter ipv6CidrBlockNetworkBorderGroup can be used only with amazonProvidedIpv6CidrBlock")
 }
 
 func checkBorderGroup(c *call, name *string) error {
