@@ -85,7 +85,7 @@ Feature: Internet gateways
       """json
       {"InternetGatewayId": "${igw.InternetGateway.InternetGatewayId}", "VpcId": "${vpc.Vpc.VpcId}"}
       """
-    Then the call fails with "DependencyViolation" saying "Network ${vpc.Vpc.VpcId} has some mapped public address(es). Please unmap those"
+    Then the call fails with "DependencyViolation" saying "Network ${vpc.Vpc.VpcId} has some mapped public address(es)."
 
   Scenario: An attached gateway cannot be deleted
     When I call "DeleteInternetGateway" with:

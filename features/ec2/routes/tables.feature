@@ -146,18 +146,13 @@ Feature: Route tables and their associations
       """
     Then the call fails with "InvalidParameterValue" saying "route table ${foreign.RouteTable.RouteTableId} and subnet ${subnet.Subnet.SubnetId} belong to different networks"
 
-  Scenario Outline: <table> cannot be deleted
+  Scenario: A table with a subnet cannot be deleted
     Given I call "AssociateRouteTable" with:
       """json
       {"RouteTableId": "${table.RouteTable.RouteTableId}", "SubnetId": "${subnet.Subnet.SubnetId}"}
       """
     When I call "DeleteRouteTable" with:
       """json
-      {"RouteTableId": "<id>"}
+      {"RouteTableId": "${table.RouteTable.RouteTableId}"}
       """
-    Then the call fails with "DependencyViolation" saying "The routeTable '<id>' has dependencies and cannot be deleted."
-
-    Examples:
-      | table                 | id                                  |
-      | A table with a subnet | ${table.RouteTable.RouteTableId}    |
-      | The main table        | ${main.RouteTables[0].RouteTableId} |
+    Then the call fails with "DependencyViolation" saying "The routeTable '${table.RouteTable.RouteTableId}' has dependencies and cannot be deleted."

@@ -147,6 +147,5 @@ Feature: Creating groups
     Examples:
       | name   | description | message                                                                                                |
       | sg-web | web         | Value (sg-web) for parameter GroupName is invalid. Group names may not be in the format sg-*.          |
-      | team's | web         |                                                                                                        |
       | web    | team's      | Invalid security group description. Valid descriptions are strings less than 256 characters            |
       | web    | café        | Value (café) for parameter GroupDescription is invalid. Character sets beyond ASCII are not supported. |

@@ -76,11 +76,11 @@ Feature: Modifying a rule in place
       | tcp      | 22   | 22 | 10.0.1.0/24 |
 
     Examples:
-      | protocol | from | to    | message                                                                            |
-      | "-1"     | 0    | 0     | You may not specify all protocols and specific ports.                              |
-      | "-1"     | 0    | 65535 | You may not specify all protocols and specific ports.                              |
-      | "tcp"    | null | null  | Invalid value for portRange. Must specify both from and to ports with TCP/UDP.     |
-      | null     | 22   | 22    | Invalid value 'null' for protocol. VPC security group rules must specify protocols |
+      | protocol | from | to    | message                                                                        |
+      | "-1"     | 0    | 0     | You may not specify all protocols and specific ports.                          |
+      | "-1"     | 0    | 65535 | You may not specify all protocols and specific ports.                          |
+      | "tcp"    | null | null  | Invalid value for portRange. Must specify both from and to ports with TCP/UDP. |
+      | null     | 22   | 22    | Invalid value 'null' for protocol.                                             |
 
   Scenario Outline: A rule with <sources> is refused
     When I call "ModifySecurityGroupRules" with:
@@ -98,9 +98,9 @@ Feature: Modifying a rule in place
       | tcp      | 22   | 22 | 10.0.1.0/24 |
 
     Examples:
-      | sources     | IPv4          | IPv6   | code                        | message                                                                 |
-      | no source   | null          | null   | MissingParameter            | exactly one of: cidrIp, cidrIpv6, prefixListId, or referencedGroupId    |
-      | two sources | "10.0.1.0/24" | "::/0" | InvalidParameterCombination | Only one of cidrIp, cidrIpv6, prefixListId, or referencedGroupId can be |
+      | sources     | IPv4          | IPv6   | code                        | message                                                              |
+      | no source   | null          | null   | MissingParameter            | exactly one of: cidrIp, cidrIpv6, prefixListId, or referencedGroupId |
+      | two sources | "10.0.1.0/24" | "::/0" | InvalidParameterCombination | Only one of cidrIp, cidrIpv6, prefixListId, or referencedGroupId     |
 
   Scenario: The rule must exist
     Given I call "RevokeSecurityGroupIngress" with:

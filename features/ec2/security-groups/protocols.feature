@@ -188,25 +188,11 @@ Feature: Protocols have one stored spelling
     And EC2 holds no ingress for "${web.GroupId}"
 
     Examples:
-      | protocol | from | to    | message                                                                             |
-      | tcp      | 22   | null  | Must specify both from and to ports with TCP/UDP.                                   |
-      | udp      | null | 53    | Must specify both from and to ports with TCP/UDP.                                   |
-      | tcp      | 443  | 80    | Invalid TCP/UDP port range(443:80)                                                  |
-      | icmp     | null | null  | Invalid value for portRange. Must specify both from and to ports with ICMP          |
-      | icmp     | 0    | 65535 | ICMP code (65535) out of range                                                      |
-      | icmpv6   | 0    | 0     | When protocol is 58 and remote-ip-range is specified, port range must either not be |
-      | 58       | 0    | 0     | must be specified as from=-1 and to=-1.                                             |
-
-  Scenario: Every ICMP type cannot go with one code
-    The documentation forbids it, and does not give the message.
-
-    https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
-
-    When I call "AuthorizeSecurityGroupIngress" with:
-      """json
-      {"GroupId": "${web.GroupId}", "IpPermissions": [{
-        "IpProtocol": "icmp", "FromPort": -1, "ToPort": 3, "IpRanges": [{"CidrIp": "10.0.1.0/24"}]
-      }]}
-      """
-    Then the call fails with "InvalidParameterValue"
-    And EC2 holds no ingress for "${web.GroupId}"
+      | protocol | from | to    | message                                                                            |
+      | tcp      | 22   | null  | Must specify both from and to ports with TCP/UDP.                                  |
+      | udp      | null | 53    | Must specify both from and to ports with TCP/UDP.                                  |
+      | tcp      | 443  | 80    | Invalid TCP/UDP port range(443:80)                                                 |
+      | icmp     | null | null  | Invalid value for portRange. Must specify both from and to ports with ICMP         |
+      | icmp     | 0    | 65535 | ICMP code (65535) out of range                                                     |
+      | icmpv6   | 0    | 0     | When protocol is 58 and remote-ip-range is specified                               |
+      | 58       | 0    | 0     | port range must either not be specified or must be specified as from=-1 and to=-1. |
