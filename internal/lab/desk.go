@@ -117,7 +117,7 @@ func (l *Lab) prepareFront(ctx context.Context) error {
 	started := d.frontProvider != l.provider.Path
 	if started {
 		d.closeFront()
-		if d.front, d.reattach, err = l.bench.StartFront(ctx, l.provider, d.dir, sandbox.Environ(d.sandbox.Env())); err != nil {
+		if d.front, d.reattach, err = l.bench.StartFront(ctx, l.provider, d.dir, sandbox.Environ(l.env())); err != nil {
 			return err
 		}
 		d.frontProvider = l.provider.Path
@@ -190,12 +190,26 @@ func moveInitFiles(from, to string) error {
 	return nil
 }
 
+// refusesCABundle holds the providers that cannot start when AWS_CA_BUNDLE is set:
+// https://github.com/hashicorp/terraform-provider-aws/issues/23224
+var refusesCABundle = version.MustConstraints(version.NewConstraint(">=4.0.0,<4.3.0"))
+
+// env is the environment of the lab's CLI and provider.
+func (l *Lab) env() map[string]string {
+	env := l.desk.sandbox.Env()
+	if l.provider.Satisfies(refusesCABundle) {
+		env["SSL_CERT_FILE"] = env["AWS_CA_BUNDLE"] // which Go ignores on macOS
+		delete(env, "AWS_CA_BUNDLE")
+	}
+	return env
+}
+
 func (l *Lab) newTerraform(root string) (*tfexec.Terraform, error) {
 	terraform, err := tfexec.NewTerraform(root, l.bench.CLI.Path)
 	if err != nil {
 		return nil, err
 	}
-	env := l.desk.sandbox.Env()
+	env := l.env()
 	if !l.bench.settings.Plain {
 		// With a trimmed schema the CLI ends long before it needs the memory back.
 		env["GOGC"], env["GOMEMLIMIT"] = "off", "512MiB"
