@@ -182,7 +182,7 @@ func TestRandomCallsKeepTheInvariants(t *testing.T) {
 
 // mayDangle matches what AWS lets outlive its object: a route's target, a rule
 // about a peer, a connection that is not active and a NAT gateway that has ended.
-var mayDangle = regexp.MustCompile(`Target=\S+|Source=.* Peering=.*|Association=\S+|pcx-.* Status=[^a].*|nat-.* State=(deleted|failed).*`)
+var mayDangle = regexp.MustCompile(`Target=\S+|Source=.* Peering=.*|Association=\S+|eipassoc-\w+|pcx-.* Status=[^a].*|nat-.* State=(deleted|failed).*`)
 
 func checkReferences(t *testing.T, state string) {
 	defined, table := map[string]bool{}, ""

@@ -19,7 +19,8 @@ var addressResource = service.Resource{
 	Actions: []service.Action{
 		action(allocateAddress, "Domain NetworkBorderGroup PublicIpv4Pool=amazon"+tagParams),
 		action(releaseAddress, "AllocationId! NetworkBorderGroup"),
-		action(associateAddress, "AllocationId! NetworkInterfaceId! PrivateIpAddress AllowReassociation"),
+		// Older providers send an empty InstanceId beside the interface.
+		action(associateAddress, "AllocationId! NetworkInterfaceId! InstanceId='' PrivateIpAddress AllowReassociation"),
 		action(disassociateAddress, "AssociationId!"),
 		action(describeAddresses, "AllocationIds PublicIps"+filterParams, addressListing.filters.names()...),
 		action(describeAddressesAttribute, "AllocationIds Attribute=domain-name"+pageParams),

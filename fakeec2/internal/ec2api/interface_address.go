@@ -17,6 +17,11 @@ const (
 	maxAddressesPerInterface = 50
 )
 
+var (
+	errAddressInUse = query.Errorf("InvalidIPAddress.InUse", "The specified address is already in use.")
+	errNoAddresses  = query.Errorf("MissingParameter", "The request must contain either addresses or a number of addresses")
+)
+
 // holds links an interface to one of its addresses.
 func holds(subnetID string, ip netip.Addr) string { return subnetID + " " + ip.String() }
 
@@ -78,7 +83,7 @@ func (n *networkInterface) assign(c *call, s subnet, f family, given []string, c
 			c.Assume("Assigning an interface an address that it already has succeeds.")
 			continue
 		case taken(ip):
-			return nil, query.Errorf("InvalidIPAddress.InUse", "The specified address is already in use.")
+			return nil, errAddressInUse
 		}
 		held = append(held, ip)
 	}
@@ -137,7 +142,7 @@ func assignMore(c *call, interfaceID string, f family, given []string, count *in
 		return nil, err
 	}
 	if len(given) == 0 && count == nil {
-		return nil, query.Errorf("MissingParameter", "The request must contain either addresses or a number of addresses")
+		return nil, errNoAddresses
 	}
 	s, _ := subnets.Get(c.Region, n.Subnet)
 	added, err := n.assign(c, s, f, given, aws.ToInt32(count))

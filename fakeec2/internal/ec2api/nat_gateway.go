@@ -17,11 +17,16 @@ import (
 var natGatewayResource = service.Resource{
 	Title: "NAT gateways",
 	Actions: []service.Action{
-		action(createNatGateway, "SubnetId! AllocationId ConnectivityType PrivateIpAddress AvailabilityMode=zonal"+tagParams),
+		action(createNatGateway, "SubnetId! AllocationId ConnectivityType PrivateIpAddress AvailabilityMode=zonal"+
+			" SecondaryAllocationIds SecondaryPrivateIpAddresses SecondaryPrivateIpAddressCount"+tagParams),
 		action(deleteNatGateway, "NatGatewayId!"),
 		action(describeNatGateways, "NatGatewayIds Filter(Name Values)"+pageParams, natGatewayListing.filters.names()...),
+		action(associateNatAddresses, "NatGatewayId! AllocationIds! PrivateIpAddresses"),
+		action(disassociateNatAddresses, "NatGatewayId! AssociationIds! MaxDrainDurationSeconds"),
+		action(assignNatAddresses, "NatGatewayId! PrivateIpAddresses PrivateIpAddressCount"),
+		action(unassignNatAddresses, "NatGatewayId! PrivateIpAddresses! MaxDrainDurationSeconds"),
 	},
-	Quotas:        []service.Quota{natGatewaysPerZone},
+	Quotas:        []service.Quota{natGatewaysPerZone, addressesPerNatGateway},
 	Terraform:     []string{"aws_nat_gateway"},
 	TerraformData: []string{"aws_nat_gateway", "aws_nat_gateways"},
 }
@@ -33,13 +38,14 @@ var natGatewaysPerZone = service.Quota{
 }
 
 type natGateway struct {
-	ID, Vpc, Subnet, Zone                       string
-	Connectivity                                types.ConnectivityType
-	State                                       types.NatGatewayState
-	FailureCode, FailureMessage                 string
-	Interface, PrivateIP                        string
-	Allocation, AllocationAssociation, PublicIP string
-	Created, Ended                              time.Time
+	ID, Vpc, Subnet, Zone       string
+	Connectivity                types.ConnectivityType
+	State                       types.NatGatewayState
+	FailureCode, FailureMessage string
+	Interface                   string
+	Primary                     natAddress
+	Secondary                   []natAddress
+	Created, Ended              time.Time
 }
 
 func (g natGateway) Key() string     { return g.ID }
@@ -61,7 +67,7 @@ func createNatGateway(c *call, in *ec2.CreateNatGatewayInput) (*ec2.CreateNatGat
 		return nil, err
 	}
 	g := natGateway{
-		ID: natGateways.newID(c), Vpc: s.Vpc, Subnet: s.ID, Zone: s.Zone.Name, Allocation: aws.ToString(in.AllocationId),
+		ID: natGateways.newID(c), Vpc: s.Vpc, Subnet: s.ID, Zone: s.Zone.Name, Primary: natAddress{Allocation: aws.ToString(in.AllocationId)},
 		Connectivity: cmp.Or(in.ConnectivityType, types.ConnectivityTypePublic), State: types.NatGatewayStateAvailable, Created: c.Now,
 	}
 	if err := cmp.Or(g.check(c, s), natGateways.create(c, g, in.TagSpecifications), c.Within(natGatewaysPerZone, natGateways.Count(c.Region, g.Zone))); err != nil {
@@ -71,6 +77,12 @@ func createNatGateway(c *call, in *ec2.CreateNatGatewayInput) (*ec2.CreateNatGat
 	answer.State = types.NatGatewayStatePending
 	if err := g.provision(c, s, in.PrivateIpAddress); err != nil {
 		return nil, err
+	}
+	secondaries := len(in.SecondaryAllocationIds) + len(in.SecondaryPrivateIpAddresses)
+	if count := aws.ToInt32(in.SecondaryPrivateIpAddressCount); g.available() && (secondaries > 0 || count != 0) {
+		if _, err := g.addAddresses(c, in.SecondaryAllocationIds, in.SecondaryPrivateIpAddresses, count); err != nil {
+			return nil, err
+		}
 	}
 	natGateways.Put(c.Region, g)
 	return &ec2.CreateNatGatewayOutput{NatGateway: &answer, ClientToken: in.ClientToken}, nil
@@ -82,13 +94,13 @@ func (g natGateway) check(c *call, s subnet) error {
 		return invalidParameter("connectivityType", g.Connectivity, "The type must be public or private.")
 	case s.ipv6Only():
 		return invalidValue("A NAT gateway cannot be created in the IPv6-only subnet %s", s.ID)
-	case public && g.Allocation == "":
+	case public && g.Primary.Allocation == "":
 		// Recorded: A public NAT gateway needs an AllocationId.
 		// https://github.com/aws/aws-emulator-evaluation-suite/blob/abd08117ad242c3e244125df9d525c41eb6f7d91/behavioral/ec2/check_create_nat_gateway_public_without_allocation_id_rejected.py
 		return query.Errorf("MissingParameter", "AllocationId is required for a NAT Gateway with Connectivity Type public. Please provide the AllocationId and retry the request.")
 	case public:
-		return addresses.require(c, g.Allocation)
-	case g.Allocation != "":
+		return addresses.require(c, g.Primary.Allocation)
+	case g.Primary.Allocation != "":
 		return invalidCombination("AllocationId cannot be used for a NAT Gateway with Connectivity Type private.")
 	}
 	return nil
@@ -98,7 +110,7 @@ func (g natGateway) check(c *call, s subnet) error {
 // `failed`.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func (g *natGateway) provision(c *call, s subnet, privateIP *string) error {
-	a, public := addresses.Get(c.Region, g.Allocation)
+	a, public := addresses.Get(c.Region, g.Primary.Allocation)
 	switch {
 	case public && !hasInternetGateway(c, g.Vpc):
 		g.FailureCode, g.FailureMessage = "Gateway.NotAttached", fmt.Sprintf("Network %s has no Internet gateway attached", g.Vpc)
@@ -115,9 +127,9 @@ func (g *natGateway) provision(c *call, s subnet, privateIP *string) error {
 		return err
 	}
 	interfaces.Put(c.Region, n)
-	g.Interface, g.PrivateIP = n.ID, n.IPv4[0].String()
+	g.Interface, g.Primary.PrivateIP = n.ID, n.IPv4[0].String()
 	if public {
-		g.AllocationAssociation, g.PublicIP = mapAddress(c, a, n, n.IPv4[0]).Association, a.PublicIP.String()
+		g.Primary.expose(c, a, n)
 	}
 	return nil
 }
@@ -152,10 +164,7 @@ func viewNatGateway(c *call, g natGateway) types.NatGateway {
 	view := types.NatGateway{
 		NatGatewayId: &g.ID, VpcId: &g.Vpc, SubnetId: &g.Subnet, ConnectivityType: g.Connectivity, AvailabilityMode: types.AvailabilityModeZonal,
 		State: g.State, FailureCode: optional(g.FailureCode), FailureMessage: optional(g.FailureMessage), CreateTime: &g.Created, Tags: tagsOf(c, g.ID),
-		NatGatewayAddresses: []types.NatGatewayAddress{{
-			NetworkInterfaceId: optional(g.Interface), PrivateIp: optional(g.PrivateIP), IsPrimary: new(true), Status: types.NatGatewayAddressStatusSucceeded,
-			AllocationId: optional(g.Allocation), AssociationId: optional(g.AllocationAssociation), PublicIp: optional(g.PublicIP),
-		}},
+		NatGatewayAddresses: g.viewAddresses(append([]natAddress{g.Primary}, g.Secondary...)),
 	}
 	if !g.available() {
 		view.DeleteTime = &g.Ended

@@ -173,7 +173,7 @@ func scalarDecoder(field Field) decodeFunc {
 			}
 		}
 		p := params[len(params)-1]
-		if field.Only != "" && p.Value != field.Only {
+		if field.Only != "" && p.Value != strings.Trim(field.Only, "'") {
 			return Unsupported("parameter %s other than %s", withoutIndexes(p.Name), field.Only)
 		}
 		var err error

@@ -8,6 +8,7 @@ import "strings"
 //	VpcId!              required
 //	Tags(Key Value)     a structure, or a list of them, with the members honoured
 //	Ipv6Native=false    honoured for this value alone
+//	InstanceId=''       honoured only when empty
 //
 // The decoder refuses any other field that a request sets.
 type Honoured string
