@@ -100,8 +100,13 @@ func droppedDefault(address string) Cause {
 }
 
 var unclaimedRow = Cause{
-	Why: "Each rule resource looks only for its own rule, so nothing in the configuration answers for the whole list.",
+	Why: "A resource for one rule, route or entry looks only for its own, so nothing in the configuration answers for the whole list.",
 	Fix: "write the list as blocks or as an attribute of its owner, which then removes everything else", Evidence: providerIssues + "198",
+}
+
+var keptSubnetBlock = Cause{
+	Why: `The provider reads a subnet with no ipv6_cidr_block as "keep what is there", not as "there is none".`,
+	Fix: "replace the subnet, or call DisassociateSubnetCidrBlock yourself", Evidence: providerIssues + "10815",
 }
 
 var natAsGateway = Cause{
@@ -142,6 +147,24 @@ var errorCauses = []struct {
 		Fix: "use aws_vpc_security_group_ingress_rule without ports, or replace the rule", Evidence: providerIssues + "14756",
 	}},
 	{"You may not specify all protocols and specific ports", portsWithoutProtocol},
+	{"RulesPerSecurityGroupLimitExceeded", Cause{
+		Why:      "Each source of a block counts as one rule, and a prefix list as many as its max_entries, however few it holds.",
+		Fix:      "lower max_entries, spread the rules over several groups, or raise the quota",
+		Evidence: "https://docs.aws.amazon.com/vpc/latest/userguide/managed-prefix-lists.html",
+	}},
+	{"two resources that belong to different networks", Cause{
+		Why:      "A rule can name a group of another VPC only once the two VPCs are peered.",
+		Fix:      "accept the peering, and add it to the rule's depends_on",
+		Evidence: "https://docs.aws.amazon.com/vpc/latest/peering/vpc-peering-security-groups.html",
+	}},
+	{"PrefixListVersionMismatch", Cause{
+		Why: "Each change to a prefix list raises its version, and EC2 refuses a call that quotes an earlier one.",
+		Fix: "apply again, since entries may be missing until then, and use provider 6.8.0 or later", Evidence: providerIssues + "43528",
+	}},
+	{"has an IPv6 CIDR block associated with it", Cause{
+		Why: "DNS64, AAAA records and automatic IPv6 addresses need an IPv6 block on the subnet itself, not only on its VPC.",
+		Fix: "give the subnet an ipv6_cidr_block, or turn the setting off", Evidence: "https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/930",
+	}},
 	{"has a dependent object", Cause{
 		Why: "EC2 does not delete a group while an interface uses it or another group's rule names it.",
 		Fix: "remove what refers to it first, or set revoke_rules_on_delete = true", Evidence: "https://github.com/hashicorp/terraform/issues/2996",

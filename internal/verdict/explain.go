@@ -3,6 +3,7 @@ package verdict
 import (
 	"context"
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,14 +53,30 @@ func (v *View) explainChange(ctx context.Context, change lab.Change) Finding {
 	f.Causes = addCauses(f.Causes, causesInValues(change)...)
 	if len(f.Written)+len(f.Stored) == 0 || slices.ContainsFunc(Claims(change.Type, change.After), func(c Claim) bool { return c.Inline }) {
 		for _, name := range unexplained {
-			f.Written = append(f.Written, v.Name(name+" = "+ValueText(lab.Attribute(change.After, name))))
-			f.Stored = append(f.Stored, v.Name(name+" = "+ValueText(lab.Attribute(change.Before, name))))
+			f.Written = append(f.Written, v.Name(name+" = "+ValueText(withoutBlanks(lab.Attribute(change.After, name)))))
+			f.Stored = append(f.Stored, v.Name(name+" = "+ValueText(withoutBlanks(lab.Attribute(change.Before, name)))))
 		}
 	}
 	if len(change.Sensitive) > 0 {
 		f.mask()
 	}
 	return f
+}
+
+// withoutBlanks drops the unset arguments of blocks, among which the one that differs would be lost.
+func withoutBlanks(value cty.Value) cty.Value {
+	if value.IsNull() || !value.Type().IsTupleType() {
+		return value
+	}
+	blocks := value.AsValueSlice()
+	for i, block := range blocks {
+		if !block.IsNull() && block.Type().IsObjectType() {
+			arguments := block.AsValueMap()
+			maps.DeleteFunc(arguments, func(_ string, v cty.Value) bool { return v.IsNull() || v.RawEquals(cty.StringVal("")) })
+			blocks[i] = cty.ObjectVal(arguments)
+		}
+	}
+	return cty.TupleVal(blocks)
 }
 
 // mask hides everything that could quote a value.

@@ -162,6 +162,9 @@ func (c *census) surplus(other *census, kind Kind) (findings []Finding) {
 			if slices.ContainsFunc(linkAttributes, func(a string) bool { return c.unlessAskedFor(kind, finding.Address, a) != kind }) {
 				finding.Kind = HistoryDependent
 			}
+			if finding.Kind == LeftBehind && object.Type == "aws_subnet" && slices.ContainsFunc(links, isBlockLink) {
+				finding.Causes = []Cause{keptSubnetBlock}
+			}
 			findings = append(findings, finding)
 		}
 		if kind == LeftBehind {
@@ -170,6 +173,8 @@ func (c *census) surplus(other *census, kind Kind) (findings []Finding) {
 	}
 	return findings
 }
+
+func isBlockLink(link string) bool { return strings.HasPrefix(link, "the block ") }
 
 // linkAttributes are the arguments that make associations.
 var linkAttributes = []string{"subnet_ids", "route_table_ids", "security_group_ids", "security_groups", "ipv6_cidr_block", "cidr_block"}
