@@ -46,6 +46,8 @@ func ImportID(resource lab.Resource) string {
 		return join("/", "subnet_id", "gateway_id", "route_table_id")
 	case "aws_vpc_endpoint_route_table_association", "aws_vpc_endpoint_subnet_association", "aws_vpc_endpoint_security_group_association":
 		return join("/", "vpc_endpoint_id", "route_table_id", "subnet_id", "security_group_id")
+	case "aws_network_interface_sg_attachment":
+		return join("_", "network_interface_id", "security_group_id")
 	case "aws_default_route_table", "aws_vpc_dhcp_options_association":
 		return v.text("vpc_id")
 	}
