@@ -106,7 +106,8 @@ func addRoute(c *call, r route) error {
 	switch existing, exists := routes.Get(c.Region, r.Key()); {
 	case !exists:
 		routes.Put(c.Region, r)
-		return checkRouteQuota(c, r.Table)
+		t, _ := routeTables.Get(c.Region, r.Table)
+		return cmp.Or(checkGatewayTable(c, t), checkRouteQuota(c, r.Table))
 	case existing.Target == r.Target:
 		// Recorded: Creating a route again with the same target succeeds.
 		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/internet_gateways.json
@@ -163,7 +164,7 @@ func replaceRoute(c *call, in *ec2.ReplaceRouteInput) (*ec2.ReplaceRouteOutput, 
 	}
 	r.Target = target
 	routes.Put(c.Region, r)
-	return &ec2.ReplaceRouteOutput{}, nil
+	return &ec2.ReplaceRouteOutput{}, checkGatewayTable(c, t)
 }
 
 func endpointRouteError(r route) error {

@@ -135,7 +135,31 @@ func associateRouteTable(c *call, in *ec2.AssociateRouteTableInput) (*ec2.Associ
 		// https://github.com/hashicorp/terraform-provider-aws/issues/38960
 		return nil, query.Errorf("Resource.AlreadyAssociated", "the specified association for route table %s conflicts with an existing association", t.ID)
 	}
-	return &ec2.AssociateRouteTableOutput{AssociationId: &a.ID, AssociationState: tableAssociated}, nil
+	return &ec2.AssociateRouteTableOutput{AssociationId: &a.ID, AssociationState: tableAssociated}, checkGatewayTable(c, t)
+}
+
+func servesGateway(c *call, tableID string) bool {
+	return slices.ContainsFunc(tableAssociations.Linked(c.Region, tableID), func(a tableAssociation) bool { return prefixOf(a.For) == "igw" })
+}
+
+// Documented: A table that is associated with a gateway holds only local routes, and routes inside the VPC to a
+// network interface. It cannot become the main table.
+// https://github.com/awsdocs/amazon-vpc-user-guide/blob/06e98d972c597b2d5a9064ac4925559c0bd12745/doc_source/VPC_Route_Tables.md
+func checkGatewayTable(c *call, t routeTable) error {
+	if !servesGateway(c, t.ID) {
+		return nil
+	}
+	for _, r := range routesOf(c, t.ID) {
+		if r.Target != localTarget && (prefixOf(r.Target) != "eni" || !insideVpc(c, t.Vpc, r.CIDR)) {
+			return gatewayTableError(c, t, "route "+r.text()+" to "+r.Target)
+		}
+	}
+	return nil
+}
+
+func gatewayTableError(c *call, t routeTable, action string) error {
+	c.Assume("What a gateway's route table may not do is InvalidParameterValue.")
+	return invalidValue("route table %s cannot both be associated with a gateway and %s", t.ID, action)
 }
 
 // Recorded: A route table cannot be associated with a subnet of another VPC.
@@ -174,8 +198,12 @@ func replaceRouteTableAssociation(c *call, in *ec2.ReplaceRouteTableAssociationI
 	if old, _ := routeTables.Get(c.Region, a.Table); old.Vpc != t.Vpc {
 		return nil, differentNetworks("route table", t.ID, "association", a.ID)
 	}
+	if a.isMain() && a.Table != t.ID && servesGateway(c, t.ID) {
+		return nil, gatewayTableError(c, t, "become the main table")
+	}
 	tableAssociations.Delete(c.Region, a.ID)
-	return &ec2.ReplaceRouteTableAssociationOutput{NewAssociationId: new(associateTable(c, t.ID, a.For).ID), AssociationState: tableAssociated}, nil
+	a = associateTable(c, t.ID, a.For)
+	return &ec2.ReplaceRouteTableAssociationOutput{NewAssociationId: &a.ID, AssociationState: tableAssociated}, checkGatewayTable(c, t)
 }
 
 var routeTableListing = listing[routeTable, types.RouteTable]{
