@@ -41,7 +41,7 @@ Feature: Subnets
       """
 
   @masking
-  Scenario: Host bits are cleared
+  Scenario: A subnet's host bits are cleared
     When I call "CreateSubnet" with:
       """json
       {"VpcId": "${vpc.Vpc.VpcId}", "CidrBlock": "10.0.2.19/24"}

@@ -33,7 +33,7 @@ Feature: Network ACL entries
       | 100  | allow  | 6        | 443  | 443 | 10.0.1.0/24 |
 
   @masking
-  Scenario: Host bits are cleared
+  Scenario: An entry's host bits are cleared
     When I call "CreateNetworkAclEntry" with:
       """json
       {

@@ -46,7 +46,7 @@ Feature: Route destinations
       """
 
   @masking
-  Scenario: Host bits are cleared
+  Scenario: A destination's host bits are cleared
     When I call "CreateRoute" with:
       """json
       {

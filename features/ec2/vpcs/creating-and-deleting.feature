@@ -29,7 +29,7 @@ Feature: Creating and deleting VPCs
       """
 
   @masking
-  Scenario: Host bits are cleared
+  Scenario: A VPC's host bits are cleared
     When I call "CreateVpc" with:
       """json
       {"CidrBlock": "10.237.19.7/20"}
