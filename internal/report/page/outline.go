@@ -61,8 +61,7 @@ var builtinParts = []struct{ directory, title string }{
 	{"terraform/networking", "Terraform: networking"},
 	{"terraform", "Terraform: other topics"},
 	{"ec2/security-groups", "EC2 API: security groups"},
-	{"ec2/networking", "EC2 API: networking"},
-	{"ec2", "EC2 API: other topics"},
+	{"ec2", "EC2 API: networking"},
 }
 
 func newOutline(results *report.Results) *outline {
