@@ -29,12 +29,20 @@ func (vs *variants) add(text string, c *column) {
 	if text == "" {
 		return
 	}
-	i := slices.IndexFunc(*vs, func(v variant) bool { return v.Text == text })
+	i := slices.IndexFunc(*vs, func(v variant) bool { return alike(v.Text, text) })
 	if i < 0 {
 		i, *vs = len(*vs), append(*vs, variant{Text: text})
 	}
 	shared := variant{Text: text, On: append((*vs)[i].On, c)}
 	*vs = slices.Insert(slices.Delete(*vs, i, i+1), 0, shared)
+}
+
+// incidental matches what differs between two runs of the same bug: the names and
+// tokens that the provider makes from the clock, and a plan's count of what it hides.
+var incidental = regexp.MustCompile(`\d{18}[0-9a-f]{8}|ClientToken=\S+|\(\d+ unchanged \w+ hidden\)`)
+
+func alike(a, b string) bool {
+	return a == b || incidental.ReplaceAllString(a, "") == incidental.ReplaceAllString(b, "")
 }
 
 // Outcomes groups the failures and known bugs by their explanation, newest first.
@@ -45,7 +53,7 @@ func (r *row) Outcomes() (outcomes []*outcome) {
 		}
 		f, o := c.Result.Failure, &outcome{}
 		if i := slices.IndexFunc(outcomes, func(o *outcome) bool {
-			return o.Status == c.Status() && o.Failure.Line == f.Line && o.Failure.Message == f.Message
+			return o.Status == c.Status() && o.Failure.Line == f.Line && alike(o.Failure.Message, f.Message)
 		}); i >= 0 {
 			o = outcomes[i]
 			outcomes = slices.Delete(outcomes, i, i+1)

@@ -49,7 +49,7 @@ func result(file, name string, v versions, status report.Status) report.Scenario
 	case report.Failed, report.KnownBug:
 		s.Failure = &report.Failure{
 			Step: "Then EC2 holds exactly this ingress", Line: 15, Message: explanation,
-			Plan:  "  # web will be updated\n  ~ resource {\n      - from_port = 80\n      + from_port = 443\n    }",
+			Plan:  "  # web will be updated\n  ~ resource {\n        name = \"terraform-20260102105032680600000001\"\n      - from_port = 80\n      + from_port = 443\n    }",
 			Live:  []string{"aws_security_group.web ingress: udp 53 from self"},
 			Calls: []string{"AuthorizeSecurityGroupIngress GroupId=sg-1"},
 			Rerun: "ec2spec run " + file + ":3 --provider " + v.Provider,

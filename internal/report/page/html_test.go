@@ -27,6 +27,7 @@ func TestWhatVersionsShareIsWrittenOnce(t *testing.T) {
 	for _, pair := range sixPairs {
 		scenarios = append(scenarios, result(rulesFile, openBug, pair, report.KnownBug))
 	}
+	scenarios[1].Failure.Plan = strings.ReplaceAll(scenarios[1].Failure.Plan, "20260102105032680600000001", "2026010210510000000000000a")
 	scenarios[0].Failure.Calls = []string{"RevokeSecurityGroupEgress"}
 	wantCounts(t, written(t, WriteHTML, resultsOf(scenarios...)), map[string]int{
 		"# anyone at all": 1, "a rule was left behind": 1, "web will be updated": 1, "udp 53 from self": 1,
@@ -106,7 +107,7 @@ func TestProse(t *testing.T) {
 		"Ways:\n- one,\n  wrapped\n- two":                "<p>Ways:</p>\n<ul><li>one, wrapped </li><li>two </li></ul>",
 		"So:\n\n    a {\n      b\n    }":                 "<p>So:</p>\n<pre>a {\n  b\n}</pre>",
 		"| a | b |\n|---|---|\n| 1 | `2` |":              `<div class="scroll"><table><tr><th>a </th><th>b </th></tr><tr><td>1 </td><td><code>2</code> </td></tr></table></div>`,
-		"Why.\nSymptom: tcp 443\nMore.":                  "<p>Why.</p>\n<p class=\"note\">The bug is recognised by <code>tcp 443</code></p>\n<p>More.</p>",
+		"Why.\nSymptom: tcp 443\nMore.":                  "<p>Why.</p>\n<p>More.</p>",
 		"[a](javascript:b) and an unclosed ` stay as is": "<p>[a](javascript:b) and an unclosed ` stay as is</p>",
 	} {
 		var b strings.Builder

@@ -29,6 +29,7 @@ func WriteMarkdown(w io.Writer, results *report.Results) error {
 		s := c.Summary
 		return fmt.Sprintf("| %s | %s | %d | %d | %d | %d |\n", inline(c.Provider), inline(c.CLI()), s.Passed, s.KnownBugs, s.Failed, s.Skipped)
 	})
+	writeSection(&b, "\n### Failures\n", o.With(report.Failed), failureEntry)
 	if o.Changes != nil && len(o.Changes.Groups()) == 0 {
 		b.WriteString("\nNothing changed since the baseline.\n")
 	}
@@ -37,7 +38,6 @@ func WriteMarkdown(w io.Writer, results *report.Results) error {
 			return fmt.Sprintf("| %s | %s | %s |\n", inline(c.Name), inline(c.File), inline(c.Detail()))
 		})
 	}
-	writeSection(&b, "\n### Failures\n", o.With(report.Failed), failureEntry)
 	writeSection(&b, "\n### Known bugs\n\n| Feature | What should happen, and does not | On |\n|---|---|---|\n", o.With(report.KnownBug), func(r *row) string {
 		return fmt.Sprintf("| %s | %s | %s |\n", inline(r.Chapter.Name), inline(r.Name), inline(r.On(report.KnownBug).String()))
 	})

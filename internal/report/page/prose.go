@@ -16,7 +16,6 @@ const (
 	list       blockKind = "list"
 	table      blockKind = "table"
 	code       blockKind = "code"
-	symptom    blockKind = "symptom"
 	references blockKind = "references"
 )
 
@@ -26,19 +25,11 @@ type block struct {
 	Lines []string
 }
 
-// openers mark the kind of a line, and are not part of its text.
-var openers = []struct {
-	kind    blockKind
-	pattern *regexp.Regexp
-}{
-	{list, regexp.MustCompile(`^ *[-*] +`)},
-	{symptom, regexp.MustCompile(`^ *Symptom: *`)},
-}
-
 func parseProse(text string) (blocks []block) {
 	open := false
 	for line := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(line) == "" {
+		// A symptom is addressed to the runner, and the evidence repeats it.
+		if trimmed := strings.TrimSpace(line); trimmed == "" || strings.HasPrefix(trimmed, "Symptom:") {
 			open = false
 			continue
 		}
@@ -55,13 +46,12 @@ func parseProse(text string) (blocks []block) {
 	return blocks
 }
 
+var bullet = regexp.MustCompile(`^ *[-*] +`)
+
 func classify(line string) (kind blockKind, rest string) {
-	for _, opener := range openers {
-		if prefix := opener.pattern.FindString(line); prefix != "" {
-			return opener.kind, line[len(prefix):]
-		}
-	}
 	switch {
+	case bullet.MatchString(line):
+		return list, bullet.ReplaceAllString(line, "")
 	case strings.HasPrefix(strings.TrimSpace(line), "|"):
 		return table, line
 	case onlyURL.MatchString(line):
@@ -74,10 +64,10 @@ func classify(line string) (kind blockKind, rest string) {
 
 func (b block) continuesWith(kind blockKind) bool {
 	switch b.Kind {
-	case table, code, references, symptom:
+	case table, code, references:
 		return kind == b.Kind
 	}
-	return kind != table && kind != symptom && (kind != list || b.Kind == list)
+	return kind != table && (kind != list || b.Kind == list)
 }
 
 // Text joins the lines, less the first one's indentation.
