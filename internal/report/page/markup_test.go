@@ -147,6 +147,6 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 	}
 	failures := strings.Count(summary, "<details>")
 	wantCounts(t, summary, map[string]int{
-		" more. The HTML": 7, fmt.Sprintf("and %d more", 400-failures): 1, "</details>": failures, "--provider": failures,
+		"more. The HTML": 7, fmt.Sprintf("and %d more", 400-failures): 1, "</details>": failures, "--provider": failures,
 	})
 }
