@@ -53,8 +53,8 @@ const (
 	// which another resource is in flight but silent.
 	sleepPatience = 25 * time.Second
 	// After a minute of refusals, revoke_rules_on_delete revokes the rules of
-	// other groups, and the deletion then succeeds.
-	revokePatience = 75 * time.Second
+	// other groups, and the deletion then succeeds. Version 6 overruns the minute by 15 s.
+	revokePatience = 100 * time.Second
 	// quietBeforeStall is the least time since anything last happened.
 	quietBeforeStall = 2500 * time.Millisecond
 	// stallGrace is how long Terraform has to fail by itself after a stall.

@@ -11,7 +11,7 @@ import (
 
 func TestStallWatch(t *testing.T) {
 	const describe, remove = "DescribeSecurityGroups", "DeleteSecurityGroup"
-	backoff := []float64{0, 0.2, 0.6, 1.4, 3, 6.2, 12.6, 22.6, 32.6, 42.6, 52.6, 62.6, 72.6, 82.6}
+	backoff := []float64{0, 0.2, 0.6, 1.4, 3, 6.2, 12.6, 22.6, 32.6, 42.6, 52.6, 62.6, 72.6, 82.6, 92.6, 102.6}
 	one := []string{"aws_security_group_rule.a"}
 	for name, test := range map[string]struct {
 		action    string
@@ -28,7 +28,7 @@ func TestStallWatch(t *testing.T) {
 		"beside a sleeping resource":  {action: describe, inFlight: append(one, "aws_nat_gateway.b"), seconds: backoff, stoppedAt: 32.6},
 		"beside a time_sleep":         {action: describe, inFlight: append(one, `module.m["aws_x.y"].time_sleep.b`), seconds: backoff},
 		"a deletion":                  {action: remove, inFlight: one, seconds: backoff, stoppedAt: 3},
-		"a deletion that will revoke": {action: remove, inFlight: one, seconds: backoff, revokes: true, stoppedAt: 82.6},
+		"a deletion that will revoke": {action: remove, inFlight: one, seconds: backoff, revokes: true, stoppedAt: 102.6},
 		"retries of injected faults":  {action: describe, inFlight: one, seconds: backoff, throttled: true},
 	} {
 		t.Run(name, func(t *testing.T) {
