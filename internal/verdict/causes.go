@@ -95,7 +95,7 @@ func forgottenRule(address string) Cause {
 func droppedDefault(address string) Cause {
 	return Cause{
 		Why: fmt.Sprintf("Destroying %s only removes it from the state; EC2 keeps what it last wrote.", address),
-		Fix: "keep the resource, with the rules that it should hold",
+		Fix: "keep the resource, or apply the rules that should stay before dropping it",
 	}
 }
 
@@ -134,9 +134,9 @@ var errorCauses = []struct {
 	text  string
 	cause Cause
 }{
-	{"InvalidPermission.Duplicate", Cause{
+	{`ALLOW" already exists`, Cause{
 		Why: "A rule is its direction, protocol, ports and source, after rewriting. EC2 refuses one that the group already holds, whoever added it.",
-		Fix: "write each rule in one place, and do not use create_before_destroy on a rule", Evidence: providerIssues + "25173",
+		Fix: "write each rule in one place; in place of create_before_destroy, give each range its own resource", Evidence: providerIssues + "25173",
 	}},
 	{"must not appear multiple times", Cause{
 		Why: "EC2 refuses a request that names one rule twice.",
@@ -167,7 +167,7 @@ var errorCauses = []struct {
 	}},
 	{"has a dependent object", Cause{
 		Why: "EC2 does not delete a group while an interface uses it or another group's rule names it.",
-		Fix: "remove what refers to it first, or set revoke_rules_on_delete = true", Evidence: "https://github.com/hashicorp/terraform/issues/2996",
+		Fix: "remove what refers to it first, or, for a rule, apply revoke_rules_on_delete = true beforehand (provider 4.29.0 or later)", Evidence: "https://github.com/hashicorp/terraform/issues/2996",
 	}},
 }
 

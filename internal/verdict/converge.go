@@ -121,5 +121,17 @@ func PlanIsExactly(ctx context.Context, l *lab.Lab, want []lab.Change) error {
 	if failure.Findings, err = ExplainPlan(ctx, l, &lab.Plan{Changes: extra}, PerpetualDiff); err != nil {
 		return err
 	}
+	view, err := NewView(l)
+	if err != nil {
+		return err
+	}
+	for _, change := range absent {
+		if slices.ContainsFunc(plan.Changes, func(planned lab.Change) bool { return planned.Address == change.Address }) {
+			continue
+		}
+		if finding, found := view.explainUnplanned(ctx, change); found {
+			failure.Findings = append(failure.Findings, finding)
+		}
+	}
 	return failure
 }

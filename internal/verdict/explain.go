@@ -41,6 +41,16 @@ func (v *View) explainChange(ctx context.Context, change lab.Change) Finding {
 	if len(change.Attributes) > 0 {
 		f.Attribute = change.Attributes[0]
 	}
+	if lostNamePrefix(change) && len(change.Sensitive) == 0 {
+		f.Attribute, f.Causes = "name_prefix", []Cause{prefixLostOnImport}
+		f.Written = []string{"name_prefix = " + ValueText(lab.Attribute(change.After, "name_prefix"))}
+		f.Stored = []string{"name = " + ValueText(lab.Attribute(change.Before, "name"))}
+		return f
+	}
+	if f.Causes = causesInReadBack(change); len(f.Causes) > 0 {
+		v.showRows(ctx, change, &f)
+		return f
+	}
 	unexplained := slices.Clone(change.Attributes)
 	for _, claim := range Claims(change.Type, change.After) {
 		if claim.Inline && change.Action != lab.Create && !slices.Contains(change.Attributes, claim.List.Attribute) {
@@ -79,6 +89,36 @@ func withoutBlanks(value cty.Value) cty.Value {
 	return cty.TupleVal(blocks)
 }
 
+// showRows gives a finding all the rows that a change writes, and what EC2 holds
+// for the resource. It serves where the fault is not a difference between the two.
+func (v *View) showRows(ctx context.Context, change lab.Change, f *Finding) {
+	var stored []string
+	before := Claims(change.Type, change.Before)
+	for i, claim := range Claims(change.Type, change.After) {
+		if claim.ObjectID == "" || len(claim.Rows) == 0 {
+			continue
+		}
+		held, _, err := v.Read(ctx, claim.List, claim.ObjectID)
+		if err != nil {
+			continue
+		}
+		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) && !before[i].Covers(row) })
+		for j, row := range claim.Rows {
+			if len(RewriteCauses(claim.List, row)) == 0 {
+				claim.Rows[j] = claim.List.Canonical(row) // so that only a spelling that matters stands out
+			}
+		}
+		f.Written = append(f.Written, v.Describe(claim.List, claim.ObjectID, claim.Rows)...)
+		stored = append(stored, v.Describe(claim.List, claim.ObjectID, held)...)
+	}
+	if len(f.Written) > 0 {
+		f.Stored = orNothing(stored)
+	}
+	if len(change.Sensitive) > 0 {
+		f.mask()
+	}
+}
+
 // mask hides everything that could quote a value.
 func (f *Finding) mask() {
 	if len(f.Written)+len(f.Stored) > 0 {
@@ -109,6 +149,9 @@ func (v *View) compareClaim(ctx context.Context, claim Claim, address string, f 
 		causes := RewriteCauses(list, row)
 		if key := identity(list, row); seen[key] {
 			causes = append(causes, repeatedSource(v.Name(row.Source)))
+			if !slices.Contains(written, row) {
+				written = append(written, row) // its first appearance, so that the repeat shows
+			}
 		} else {
 			seen[key] = true
 		}
@@ -116,7 +159,7 @@ func (v *View) compareClaim(ctx context.Context, claim Claim, address string, f 
 		if len(causes) > 0 || !isHeld {
 			written = append(written, row)
 		}
-		if len(causes) > 0 && isHeld {
+		if len(causes) > 0 && isHeld && !slices.Contains(stored, list.Canonical(row)) {
 			stored = append(stored, list.Canonical(row))
 		}
 		f.Causes = addCauses(f.Causes, causes...)
@@ -206,8 +249,12 @@ func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
 		f.Kind = DestroyError
 	}
 	f.Causes = causesOfError(evidence)
-	if failed.Command == "apply" && f.Address != "" && len(f.Causes) == 0 {
-		explainFailedResource(ctx, l, &f)
+	if metAddedEgress(f.Address, evidence) {
+		// No new plan would show this: after a refresh the rule is simply there.
+		rule := []string{live.GroupEgress.Describe(live.Row{Protocol: "-1", Source: "::/0"})}
+		f.Written, f.Stored, f.Causes = rule, rule, []Cause{egressAddedWithIPv6}
+	} else if failed.Command == "apply" && (f.Address != "" || strings.Contains(evidence, "InvalidPermission.")) {
+		explainFailedResource(ctx, l, &f, evidence)
 	}
 	summary := "terraform " + failed.Command + " failed"
 	if failed.Stall != nil {
@@ -218,7 +265,7 @@ func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
 
 // explainFailedResource plans again, to learn what was written for a resource
 // that never reached the state. If that fails too, the finding stands as it is.
-func explainFailedResource(ctx context.Context, l *lab.Lab, f *Finding) {
+func explainFailedResource(ctx context.Context, l *lab.Lab, f *Finding, evidence string) {
 	view, err := NewView(l)
 	if err != nil {
 		return
@@ -228,11 +275,20 @@ func explainFailedResource(ctx context.Context, l *lab.Lab, f *Finding) {
 		return
 	}
 	for _, change := range plan.Changes {
-		if change.Address != f.Address {
+		exact := causesOfRefusal(change, evidence)
+		// Terraform names no resource in the error of a deletion.
+		if change.Address != f.Address && (f.Address != "" || len(exact) == 0) {
 			continue
 		}
-		if explained := view.explainChange(ctx, change); len(explained.Causes) > 0 {
+		f.Address = change.Address
+		if len(exact) > 0 {
+			f.Causes = exact
+		}
+		if len(f.Causes) > 0 {
+			view.showRows(ctx, change, f)
+		} else if explained := view.explainChange(ctx, change); len(explained.Causes) > 0 {
 			f.Written, f.Stored, f.Causes = explained.Written, explained.Stored, explained.Causes
 		}
+		return
 	}
 }

@@ -2,8 +2,11 @@ package verdict
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/live"
 )
 
@@ -30,11 +33,25 @@ func (v *View) Holds(ctx context.Context, list *live.List, objectID string, want
 	}
 	subject := Finding{Address: v.Name(objectID), Attribute: list.Attribute}.located(v.lab)
 	failure := Failf("EC2 does not hold the expected %s for %s", list.Name, subject.Address)
+	// A row that differs only in its description is one fault, not two.
+	for _, row := range slices.Clone(absent) {
+		i := slices.IndexFunc(extra, func(other live.Row) bool {
+			other.Description = row.Description
+			return key(other) == key(row)
+		})
+		if i < 0 {
+			continue
+		}
+		failure.Findings = append(failure.Findings, v.wrongDescription(subject, list, objectID, row, extra[i]))
+		extra = slices.Delete(extra, i, i+1)
+		absent = subtract(absent, []live.Row{row}, key)
+	}
 	if len(extra) > 0 {
 		finding := subject
 		finding.Kind, finding.Message = LeftBehind, "unexpected: "+strings.Join(v.Describe(list, objectID, extra), "; ")
 		for _, row := range extra {
 			finding.Causes = addCauses(finding.Causes, v.causesOfExtra(list, objectID, row)...)
+			finding.Written = append(finding.Written, v.writtenAs(list, objectID, row)...)
 		}
 		failure.Findings = append(failure.Findings, finding)
 	}
@@ -42,9 +59,65 @@ func (v *View) Holds(ctx context.Context, list *live.List, objectID string, want
 		finding := subject
 		finding.Kind, finding.Message = Missing, "missing: "+strings.Join(v.Describe(list, objectID, absent), "; ")
 		finding.Stored = orNothing(v.Describe(list, objectID, held))
+		if v.revokedAfterImport(objectID, absent) {
+			finding.Causes = []Cause{rulesImportedWithGroup}
+		}
 		failure.Findings = append(failure.Findings, finding)
 	}
 	return failure
+}
+
+func (v *View) wrongDescription(f Finding, list *live.List, objectID string, want, held live.Row) Finding {
+	f.Kind, f.Message = Missing, "the description should be "+strconv.Quote(want.Description)
+	f.Stored = v.Describe(list, objectID, []live.Row{held})
+	for _, claim := range v.claims[listKey{objectID, list}] {
+		resource, _ := v.State.Find(claim.address)
+		keepsOld := slices.Contains([]string{"aws_security_group", "aws_default_security_group", groupRuleType}, resource.Type)
+		inState := slices.ContainsFunc(claim.Rows, func(row live.Row) bool { return list.Canonical(row) == list.Canonical(want) })
+		if keepsOld && inState && held.Description == "" {
+			f.Written, f.Causes = v.Describe(list, objectID, []live.Row{want}), []Cause{clearedDescription}
+		}
+	}
+	return f
+}
+
+// writtenAs says how the rule resource that made a row wrote it, if EC2 rewrote it.
+func (v *View) writtenAs(list *live.List, objectID string, row live.Row) (lines []string) {
+	for _, claim := range v.claims[listKey{objectID, list}] {
+		for _, written := range claim.Rows {
+			if claim.Inline || identity(list, written) != identity(list, row) || len(RewriteCauses(list, written)) == 0 {
+				continue
+			}
+			lines = append(lines, v.Describe(list, objectID, []live.Row{written})[0]+", in "+claim.address)
+		}
+	}
+	return lines
+}
+
+// revokedAfterImport reports whether a row went with a rule resource that the
+// import of its group made up. Those take their names from the group.
+func (v *View) revokedAfterImport(groupID string, absent []live.Row) bool {
+	name, isGroup := strings.CutPrefix(v.owners[groupID].Address, "aws_security_group.")
+	if !isGroup || !v.lab.Provider().Satisfies(importsRules) {
+		return false
+	}
+	former, _ := v.lab.FormerResources() // they were read without error when they were current
+	return slices.ContainsFunc(former, func(was lab.Resource) bool {
+		_, configured := v.block(was.Address)
+		return !configured && strings.HasPrefix(was.Address, groupRuleType+"."+name) &&
+			slices.ContainsFunc(absent, Claims(was.Type, was.Values)[0].Covers)
+	})
+}
+
+// explainUnplanned says why a rule that EC2 has lost is not planned again, if that is what happened.
+func (v *View) explainUnplanned(ctx context.Context, want lab.Change) (Finding, bool) {
+	resource, err := v.State.Find(want.Address)
+	if err != nil || want.Action != lab.Create || resource.Type != groupRuleType || !v.lab.Provider().Satisfies(missesRevokes) {
+		return Finding{}, false
+	}
+	f := Finding{Kind: UndetectedDrift, Address: want.Address, Message: "its rule has gone, and Terraform does not notice", Causes: []Cause{unnoticedRevoke}}
+	v.showRows(ctx, lab.Change{Type: resource.Type, After: resource.Values}, &f)
+	return f.located(v.lab), slices.Equal(f.Stored, orNothing(nil))
 }
 
 func orNothing(lines []string) []string {

@@ -25,7 +25,7 @@ func ImportID(resource lab.Resource) string {
 		return strings.Join(v.texts(attributes...), separator)
 	}
 	switch resource.Type {
-	case "aws_security_group_rule":
+	case groupRuleType:
 		protocol, from, to := v.text("protocol"), v.text("from_port"), v.text("to_port")
 		if protocol == "-1" {
 			protocol, from, to = "all", "0", "0"
@@ -87,6 +87,7 @@ func ImportLosesNothing(ctx context.Context, l *lab.Lab, address string) (err er
 	var failed *lab.CommandError
 	if err := fork.Import(ctx, target, id); errors.As(err, &failed) {
 		subject.Message, subject.Detail = "importing it as "+id+" fails", failed.Error()
+		subject.Causes = causesOfFailedImport(original, failed.Output)
 		return &Failure{Summary: address + " cannot be imported", Findings: []Finding{subject}}
 	} else if err != nil {
 		return err
@@ -95,27 +96,49 @@ func ImportLosesNothing(ctx context.Context, l *lab.Lab, address string) (err er
 	if err != nil {
 		return err
 	}
-	var losses []string
+	failure := Failf("importing %s does not give what EC2 holds", address)
+	report := func(loss string, causes ...Cause) {
+		subject.Message, subject.Causes = loss, causes
+		failure.Findings = append(failure.Findings, subject)
+	}
 	for _, resource := range imported.Resources {
 		if resource.Address != target {
-			losses = append(losses, view.describeExtra(resource))
+			if resource.Type == groupRuleType {
+				report(view.describeExtra(resource), rulesImportedWithGroup)
+			} else {
+				report(view.describeExtra(resource))
+			}
 			continue
 		}
 		lost, err := view.ImportLosses(ctx, original, resource.Values)
 		if err != nil {
 			return err
 		}
-		losses = slices.Concat(losses, lost, scalarLosses(object, resource.Values))
+		for _, loss := range lost {
+			report(loss, view.causesOfImportLoss(ctx, original)...)
+		}
+		for _, loss := range scalarLosses(object, resource.Values) {
+			report(loss)
+		}
 	}
-	if len(losses) == 0 {
+	if len(failure.Findings) == 0 {
 		return nil
 	}
-	failure := Failf("importing %s does not give what EC2 holds", address)
-	for _, loss := range losses {
-		subject.Message = loss
-		failure.Findings = append(failure.Findings, subject)
-	}
 	return failure
+}
+
+// causesOfImportLoss recognises a rule resource whose ranges are described differently in EC2.
+func (v *View) causesOfImportLoss(ctx context.Context, original lab.Resource) []Cause {
+	if original.Type != groupRuleType {
+		return nil
+	}
+	claim := Claims(original.Type, original.Values)[0]
+	held, _, _ := v.Read(ctx, claim.List, claim.ObjectID) // what cannot be read goes unexplained
+	held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) })
+	if slices.ContainsFunc(held, func(row live.Row) bool { return row.Description != held[0].Description }) {
+		return []Cause{oneDescriptionImported}
+	}
+	return nil
 }
 
 // locate finds the region of a resource, and the object that it is, if it is one.

@@ -168,7 +168,7 @@ func (v *View) causesOfExtra(list *live.List, objectID string, row live.Row) []C
 			switch {
 			case err != nil && strings.HasPrefix(was.Type, "aws_default_"):
 				return []Cause{droppedDefault(was.Address)}
-			case err == nil && was.Type == "aws_security_group_rule" && now.Text("protocol") != was.Text("protocol"):
+			case err == nil && was.Type == groupRuleType && now.Text("protocol") != was.Text("protocol"):
 				return []Cause{forgottenRule(was.Address)}
 			}
 		}
