@@ -36,7 +36,7 @@ Feature: The default group of a VPC
     And EC2 holds no egress for "aws_default_security_group.main"
     And the plan is empty
 
-  @founding @known-bug:>=3.3.0
+  @founding @known-bug:>=3.2.0
   Scenario: Removing the last block closes its port
     Symptom: unexpected: tcp 22 from 0.0.0.0/0
     Symptom: ingress = []
