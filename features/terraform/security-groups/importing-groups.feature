@@ -64,7 +64,7 @@ Feature: Importing a group
       | tcp      | 443  | 443 | 10.2.0.0/16 |
 
   Scenario Outline: A group whose generated name ends in <digits> is kept
-    Symptom: did not work name_prefix out
+    Symptom: name_prefix is null in the state
 
     Given I call "CreateSecurityGroup" with:
       """json
@@ -83,7 +83,7 @@ Feature: Importing a group
       }
       """
     When I import "aws_security_group.web" from "${CreateSecurityGroup.GroupId}"
-    Then the plan is empty
+    Then the state has "aws_security_group.web.name_prefix" set to "web-"
 
   @known-bug:<2.50.0
     Examples:
