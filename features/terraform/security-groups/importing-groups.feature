@@ -64,7 +64,7 @@ Feature: Importing a group
       | tcp      | 443  | 443 | 10.2.0.0/16 |
 
   Scenario Outline: A group whose generated name ends in <digits> is kept
-    Symptom: name_prefix is null in the state
+    Symptom: in the state, not "web-"
 
     Given I call "CreateSecurityGroup" with:
       """json
