@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -66,10 +65,12 @@ func (r *run) tamperings(ctx context.Context, spares *spares, at stake) (all []t
 	if slices.ContainsFunc(at.List.Columns, func(c live.Column) bool { return c.Name == "description" }) {
 		add(samples, redescribed(samples))
 	}
-	if row, err := spares.altered(ctx, at, samples[0]); err == nil {
-		add(samples[:1], []live.Row{row})
-	} else {
-		r.skip("drift: changing the %s of %s: %v", at.List.Name, at.resource.Address, err)
+	if at.List != live.Entries { // an entry is its range, and has nothing else to alter
+		if row, err := spares.altered(ctx, at, samples[0]); err == nil {
+			add(samples[:1], []live.Row{row})
+		} else {
+			r.skip("drift: changing the %s of %s: %v", at.List.Name, at.resource.Address, err)
+		}
 	}
 	if at.Inline {
 		add(samples, nil)
@@ -142,24 +143,44 @@ func outstanding(ctx context.Context, l *lab.Lab, round []tampering) ([]tamperin
 	return slices.DeleteFunc(slices.Clone(round), func(t tampering) bool { return t.isUndone(held) }), err
 }
 
-var blamedAddress = regexp.MustCompile(`(?m)^\s*with (\S.*),$`)
-
-// probeDrift makes a round of changes, applies, and asks a plan about those that remain.
+// probeDrift tries a round, and again those of its changes that a failure elsewhere kept the apply from.
 func (r *run) probeDrift(ctx context.Context, l *lab.Lab, s *survey, round []tampering) error {
-	round = slices.DeleteFunc(round, func(t tampering) bool {
-		err := t.carryOut(ctx, l, s)
-		if err != nil {
-			r.skip("drift: %s: %s: %v", t.Address, t.describe(s), err)
+	for len(round) > 0 {
+		var unreached []tampering
+		if err := withFork(ctx, l, func(fork *lab.Lab) (err error) {
+			unreached, err = r.tryRound(ctx, fork, s, r.carryOut(ctx, fork, s, round))
+			return err
+		}); err != nil {
+			return err
 		}
-		return err != nil
-	})
-	// A change that EC2 refused must not count as a call that the module needs.
-	if err := l.ExcuseUnsupported(ctx); err != nil {
-		return err
+		if len(unreached) == len(round) {
+			break
+		}
+		round = unreached
 	}
+	for _, t := range round {
+		r.skip("drift: %s: %s: the apply fails, perhaps for another reason", t.Address, t.describe(s))
+	}
+	return nil
+}
+
+// carryOut makes a round's changes, and returns those that EC2 accepted.
+func (r *run) carryOut(ctx context.Context, l *lab.Lab, s *survey, round []tampering) (made []tampering) {
+	for _, t := range round {
+		if err := t.carryOut(ctx, l, s); err != nil {
+			r.skip("drift: %s: %s: %v", t.Address, t.describe(s), err)
+		} else {
+			made = append(made, t)
+		}
+	}
+	return made
+}
+
+// tryRound applies to a lab that has been tampered with, and asks a plan about the changes that remain.
+func (r *run) tryRound(ctx context.Context, l *lab.Lab, s *survey, round []tampering) (unreached []tampering, err error) {
 	var failed *lab.CommandError
 	var remaining []tampering
-	err := withFork(ctx, l, func(repaired *lab.Lab) (err error) {
+	err = withFork(ctx, l, func(repaired *lab.Lab) (err error) {
 		if err := repaired.Apply(ctx); err != nil && !errors.As(err, &failed) {
 			return err
 		}
@@ -167,17 +188,15 @@ func (r *run) probeDrift(ctx context.Context, l *lab.Lab, s *survey, round []tam
 		return err
 	})
 	if err != nil || len(remaining) == 0 {
-		return err
+		return nil, err
 	}
 	changes, err := planByAddress(ctx, l)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	blamed := map[string]bool{}
+	var blamed []string
 	if failed != nil {
-		for _, match := range blamedAddress.FindAllStringSubmatch(failed.Output, -1) {
-			blamed[match[1]] = true
-		}
+		blamed = verdict.FailedAddresses(failed.Output)
 	}
 	for _, t := range remaining {
 		switch {
@@ -185,18 +204,18 @@ func (r *run) probeDrift(ctx context.Context, l *lab.Lab, s *survey, round []tam
 			r.foundDrift(s, verdict.UndetectedDrift, t, "")
 		case failed == nil:
 			r.foundDrift(s, verdict.UnrepairableDrift, t, ", which outlasts the apply")
-		case blamed[t.Address] || len(blamed) == 0 && len(remaining) == 1:
+		case slices.Contains(blamed, t.Address) || len(round) == 1:
 			r.foundDrift(s, verdict.UnrepairableDrift, t, ", after which the apply fails")
 		default:
-			r.skip("drift: %s: %s: the apply failed elsewhere first", t.Address, t.describe(s))
+			unreached = append(unreached, t)
 		}
 	}
-	return nil
+	return unreached, nil
 }
 
 func (r *run) foundDrift(s *survey, kind verdict.Kind, t tampering, consequence string) {
 	f := s.finding(kind, t.stake, t.describe(s)+consequence)
-	f.Causes = s.CausesOfDrift(t.Drift)
+	f.Causes = s.CausesOfDrift(kind, t.Drift)
 	r.found(finding{Finding: f, steps: s.driftSteps(t)})
 }
 

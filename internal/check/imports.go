@@ -30,7 +30,7 @@ func (r *run) probeImports(ctx context.Context, l *lab.Lab, s *survey) error {
 		var failure *verdict.Failure
 		if err := verdict.ImportLosesNothing(ctx, l, stake.resource.Address); errors.As(err, &failure) {
 			for _, f := range failure.Findings {
-				r.foundLoss(f)
+				r.foundLoss(f, stake)
 			}
 		} else if err != nil {
 			return err
@@ -70,13 +70,14 @@ func (r *run) importTogether(ctx context.Context, l *lab.Lab, s *survey, stakes 
 			losses = []string{"after an import Terraform plans to replace it, for a change in " + strings.Join(change.Attributes, ", ")}
 		}
 		for _, loss := range losses {
-			r.foundLoss(s.Locate(verdict.Finding{Kind: verdict.LossyImport, Address: stake.resource.Address, Message: loss}))
+			r.foundLoss(s.Locate(verdict.Finding{Kind: verdict.LossyImport, Address: stake.resource.Address, Message: loss}), stake)
 		}
 	}
 	return nil
 }
 
-func (r *run) foundLoss(f verdict.Finding) {
+func (r *run) foundLoss(f verdict.Finding, at stake) {
+	f.Causes = verdict.CausesOfLoss(at.resource)
 	shown := finding{Finding: f}
 	if !strings.HasPrefix(f.Message, "after an import") { // which that step does not look at
 		shown.steps = []feature.Step{step("When", "I apply"), step("Then", fmt.Sprintf("importing %q loses nothing", f.Address))}

@@ -149,7 +149,7 @@ func (r *run) complete(v *module) error {
 			}
 			given = true
 		}
-		if variable.Sensitive {
+		if r.isSensitive(name) {
 			r.secrets.Add(v.valueOf(variable))
 		}
 		if variable.Required && !variable.Assigned && !given {

@@ -1,12 +1,14 @@
 package verdict
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/live"
 )
 
-// This file explains why a change made outside Terraform outlives an apply.
+// This file explains blind spots: drift that outlives an apply, blocks that cannot be deleted, and lossy imports.
 
 // Drift is a change to one list of one object, made behind Terraform's back.
 type Drift struct {
@@ -35,6 +37,10 @@ var (
 		Why: "The provider keeps the description that it has in its state, whatever EC2 reports.",
 		Fix: "write each rule as an " + ruleResources,
 	}
+	unnoticedRemoval = Cause{
+		Why: "EC2 gives no error for a rule that has gone, and providers 5.60.0 to 5.72.1 do not notice that the group lacks it.",
+		Fix: "use provider 5.73.0 or later", Evidence: providerIssues + "39463",
+	}
 	partlyHeldRule = Cause{
 		Why: "An aws_security_group_rule counts as gone when one of its sources is. The provider then adds them all, and EC2 refuses those that it still holds.",
 		Fix: "write one source to a resource, as an " + ruleResources + " does",
@@ -46,7 +52,7 @@ var (
 )
 
 // CausesOfDrift says why an apply does not undo a drift. The view is of the lab before the drift.
-func (v *View) CausesOfDrift(d Drift) []Cause {
+func (v *View) CausesOfDrift(kind Kind, d Drift) []Cause {
 	block, _ := v.block(d.Address)
 	ignored := []string{d.List.Attribute}
 	if v.owners[d.ObjectID].Address != d.Address {
@@ -67,6 +73,8 @@ func (v *View) CausesOfDrift(d Drift) []Cause {
 		return []Cause{uncomparedDescription}
 	case d.Type != "aws_security_group_rule":
 		return nil
+	case kind == UndetectedDrift:
+		return []Cause{unnoticedRemoval}
 	case len(d.After) == 0:
 		return []Cause{partlyHeldRule}
 	}
@@ -80,6 +88,26 @@ func UnremovableBlocks(list *live.List) Cause {
 		cause.Fix = "when the last block goes, write " + list.Attribute + " = [] in its place; or write the list as an attribute now"
 	}
 	return cause
+}
+
+// CausesOfLoss says why an import of the resource loses something.
+func CausesOfLoss(resource lab.Resource) []Cause {
+	v := object{resource.Values}
+	if !live.IsICMP(v.text("ip_protocol")) || !slices.Contains(v.texts("from_port", "to_port"), "-1") {
+		return nil
+	}
+	return []Cause{{
+		Why: "EC2 reports -1 both for no ports and for any ICMP type or code, and the import reads it as no ports.",
+		Fix: "name the type and the code, or apply once after an import", Evidence: providerIssues + "44935",
+	}}
+}
+
+// FailedAddresses returns the resources that Terraform's errors name.
+func FailedAddresses(output string) (addresses []string) {
+	for _, match := range failedAddress.FindAllStringSubmatch(output, -1) {
+		addresses = append(addresses, match[1]+match[2])
+	}
+	return addresses
 }
 
 // Locate sets a finding's file and line.
