@@ -63,7 +63,13 @@ func (c Change) String() string {
 
 func newPlan(document *tfjson.Plan, text string) (*Plan, error) {
 	plan := &Plan{Text: planBody(text)}
+	rereads := false
 	for _, rc := range document.ResourceChanges {
+		// Every apply reads the data source of a check block again, and that changes nothing.
+		if rc.ActionReason == tfjson.ActionReasonReadBecauseCheckNested {
+			rereads = true
+			continue
+		}
 		action, changed := actionOf(rc)
 		if !changed {
 			continue
@@ -82,7 +88,7 @@ func newPlan(document *tfjson.Plan, text string) (*Plan, error) {
 			}
 		}
 	}
-	if plan.Empty() {
+	if plan.Empty() && !rereads {
 		return nil, fmt.Errorf("terraform reports changes of a kind that ec2spec does not know:\n%s", plan.Text)
 	}
 	return plan, nil
