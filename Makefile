@@ -5,6 +5,7 @@
 TERRAFORM ?= 1.15.5
 
 .PHONY: build run nightly test lint bench clean
+.PHONY: test-clients test-container test-install image snapshot
 
 build:
 	go build -o bin/ec2spec ./cmd/ec2spec
@@ -17,6 +18,23 @@ nightly:
 
 test:
 	ci/test
+	@echo "That needed no Docker: make test-container covers the rest. See also test-clients and test-install."
+
+test-clients:
+	ci/test-clients
+
+test-container:
+	ci/test-container
+
+# ARGS narrows the built-in suite that each install runs.
+test-install:
+	ci/test-install $(ARGS)
+
+image:
+	ci/image
+
+snapshot:
+	ci/snapshot
 
 lint:
 	ci/lint

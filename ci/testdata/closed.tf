@@ -1,0 +1,7 @@
+variable "description" {
+  default = "web"
+}
+
+resource "aws_security_group" "web" {
+  description = var.description
+}
