@@ -13,7 +13,11 @@ builds:
 archives:
   - formats: [tar.gz]
     name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [LICENSE*, README.md, CHANGELOG.md, docs]
+    files: [LICENSE*, README*, CHANGELOG*, docs]
+
+# Without a remote, goreleaser does not know the commit.
+snapshot:
+  version_template: '{{ .Version }}-snapshot.{{ envOrDefault "SNAPSHOT_COMMIT" .ShortCommit }}'
 
 checksum:
   name_template: checksums.txt
