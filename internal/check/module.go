@@ -7,12 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/ec2spec/ec2spec/fakeec2"
 	"github.com/ec2spec/ec2spec/internal/check/gitref"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/preflight"
@@ -61,13 +58,9 @@ func (r *run) load(ctx context.Context) (err error) {
 }
 
 func (r *run) loadVersion(ctx context.Context, dir string) (*module, error) {
-	resources, dataSources := fakeec2.TerraformTypes()
 	options := r.bench.Preflight()
-	options.KeepType = func(mode preflight.Mode, name string) bool {
-		if mode == preflight.Data {
-			return slices.Contains(dataSources, name)
-		}
-		return slices.Contains(resources, name)
+	if r.SkipUnsupported {
+		options.KeepType = isEmulated
 	}
 	config, err := preflight.Load(ctx, dir, options)
 	if err != nil {
@@ -75,43 +68,6 @@ func (r *run) loadVersion(ctx context.Context, dir string) (*module, error) {
 	}
 	r.onClose(config.Close)
 	return &module{Config: config, dir: dir}, r.noteOmissions(config, dir == r.Dir)
-}
-
-// noteOmissions refuses a configuration with types that are not emulated, or says what goes with them.
-func (r *run) noteOmissions(config *preflight.Config, isCurrent bool) error {
-	var unsupported []string
-	for _, omission := range config.LeftOut {
-		if omission.Type == "" {
-			continue
-		}
-		place := fmt.Sprintf("%s:%d: %s", omission.Range.Filename, omission.Range.Start.Line, omission.Address)
-		if strings.HasPrefix(omission.Reason, omission.Type) {
-			unsupported = append(unsupported, place)
-		}
-		if _, listed := r.leftOut(omission.Address); isCurrent || !listed {
-			r.skip("%s: %s", place, omission.Reason)
-		}
-	}
-	switch {
-	case len(unsupported) == 0:
-	case !r.SkipUnsupported:
-		return fmt.Errorf("ec2spec does not emulate the types of these:\n  %s\npass --skip-unsupported to check the rest", strings.Join(unsupported, "\n  "))
-	case isCurrent && !slices.ContainsFunc(config.Blocks, func(b preflight.Block) bool { return b.Mode == preflight.Managed }):
-		return fmt.Errorf("nothing is left to check, as ec2spec does not emulate the types of these:\n  %s", strings.Join(unsupported, "\n  "))
-	}
-	return nil
-}
-
-// leftOut says why the current version goes without a block, if it does.
-func (r *run) leftOut(address string) (reason string, found bool) {
-	if r.current != nil {
-		for _, omission := range r.current.LeftOut {
-			if omission.Address == address {
-				return omission.Reason, true
-			}
-		}
-	}
-	return "", false
 }
 
 func (r *run) loadEarlier(ctx context.Context) (err error) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,9 @@ func (r *run) apply(ctx context.Context, l *lab.Lab, v *module) error {
 	if err := v.use(ctx, l); err != nil {
 		return err
 	}
+	if err := refuseUnsupported(ctx, l); err != nil {
+		return err
+	}
 	err := l.Apply(ctx)
 	r.learnSecrets(ctx, l, err != nil)
 	return err
@@ -93,7 +97,7 @@ func (r *run) applyVersions(ctx context.Context, account *lab.Lab) (changed, fre
 	if r.earlier != nil {
 		changed, err = r.applyChange(ctx, account)
 	}
-	switch err = errors.Join(err, group.Wait()); {
+	switch err = cmp.Or(group.Wait(), err); {
 	case err != nil || !inTurn:
 	case changed == nil:
 		err = applyFresh(account.ForkAccount)
