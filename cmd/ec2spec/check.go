@@ -64,13 +64,7 @@ Exit status: 0 no error; 1 a finding is an error; 2 there is no verdict.`,
 			if err := errors.Join(out.write(cmd, result.Findings), writeScenarios(cmd, options.Feature, result)); err != nil {
 				return err
 			}
-			switch {
-			case result.Inconclusive != "":
-				return exitCouldNotRun
-			case result.Failed():
-				return exitFailed
-			}
-			return nil
+			return statusOfFindings(result.Findings)
 		})
 	}
 	return cmd
@@ -107,6 +101,16 @@ func writeScenarios(cmd *cobra.Command, path string, result *check.Result) error
 	}
 	if path != "" {
 		fmt.Fprintf(cmd.ErrOrStderr(), "ec2spec: there is no finding that a scenario can show, so %s was not written\n", report.Printable(path))
+	}
+	return nil
+}
+
+func statusOfFindings(findings *report.Findings) error {
+	switch {
+	case findings.Inconclusive != "":
+		return exitCouldNotRun
+	case findings.Failed():
+		return exitFailed
 	}
 	return nil
 }

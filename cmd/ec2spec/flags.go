@@ -24,9 +24,11 @@ func addProviderFlag(cmd *cobra.Command, settings *lab.Settings) {
 		"the AWS provider: `VERSION`, latest or a path (default: what a module's lock file and constraints choose, else "+toolchain.DefaultProvider+")")
 }
 
+const plainHelp = "use an ordinary init and ordinary plugins: slow, and the reference for verdicts"
+
 func addLabFlags(cmd *cobra.Command, settings *lab.Settings) {
 	flags := cmd.Flags()
-	flags.BoolVar(&settings.Plain, "plain", false, "use an ordinary init and ordinary plugins: slow, and the reference for verdicts")
+	flags.BoolVar(&settings.Plain, "plain", false, plainHelp)
 	flags.BoolVar(&settings.Keep, "keep", false, "keep the work directories")
 	flags.StringSliceVar(&settings.Allow, "allow", nil, "let a provisioner, provider or data source of this `NAME` run, with its effects")
 }

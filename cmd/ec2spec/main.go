@@ -76,6 +76,7 @@ Exit status: 0 all as expected; 1 a scenario failed or a finding is an error; 2 
 
 	root.AddCommand(newMatrixCommand(), newBisectCommand(), newReportCommand())
 	root.AddCommand(newExecCommand(), newGateCommand())
+	root.AddCommand(newExploreCommand())
 	root.AddCommand(newServeCommand())
 	root.AddCommand(newStepsCommand())
 	root.AddCommand(newCacheCommand())

@@ -17,6 +17,8 @@ type Findings struct {
 	Provider  string  `json:"provider"`
 	Terraform string  `json:"terraform"`
 	Seconds   float64 `json:"seconds"`
+	// Histories is how many explore examined.
+	Histories int `json:"histories,omitempty"`
 	// Strict makes warnings fail.
 	Strict bool `json:"strict"`
 
@@ -61,6 +63,24 @@ type Finding struct {
 	Detail  string   `json:"detail,omitempty"`
 	// Reason is why the author accepts it.
 	Reason string `json:"reason,omitempty"`
+
+	// Explored is set for a finding of explore, whose File is the feature written for it.
+	*Explored
+}
+
+// Explored is what explore knows of a finding.
+type Explored struct {
+	// Provider is the version that has the fault.
+	Provider string `json:"provider"`
+	// History is the index of the first history that showed it, and Occurrences how many did.
+	History     int `json:"history"`
+	Occurrences int `json:"occurrences"`
+	// Resources is the size of its largest configuration, after shrinking.
+	Resources int `json:"resources"`
+	// KnownBug is the path of the built-in scenario that fails in the same way.
+	KnownBug string `json:"known_bug,omitempty"`
+	// Assumes lists the emulator's behaviours without public evidence that it rests on.
+	Assumes []string `json:"assumes,omitempty"`
 }
 
 // Cause is a behaviour of EC2 or the provider, and the way round it.

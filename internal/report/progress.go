@@ -67,11 +67,12 @@ func (p *Progress) Close() {
 	p.print("")
 }
 
-const clearLine = "\r\x1b[K"
+// ClearLine returns to the start of a terminal's line and erases it.
+const ClearLine = "\r\x1b[K"
 
 func (p *Progress) print(line string) {
 	if p.live {
-		line = clearLine + line
+		line = ClearLine + line
 		if p.done < p.total {
 			line += fmt.Sprintf("[%d/%d] %d running, %d failed", p.done, p.total, p.running, p.summary.Failed)
 		}

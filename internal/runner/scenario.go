@@ -88,6 +88,13 @@ type ending struct {
 	err  error
 }
 
+// Execute runs a session's scenario without judging it. It returns the index of
+// the last step that ran, and that step's error.
+func Execute(ctx context.Context, session *vocabulary.Session) (step int, err error) {
+	ended := runSteps(ctx, session, nil)
+	return ended.step, ended.err
+}
+
 // runSteps has godog run one scenario, written out by itself. godog's own
 // selection, scheduling and exit codes can all report green for what never ran.
 func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*godog.ScenarioContext)) ending {

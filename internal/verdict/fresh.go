@@ -128,6 +128,11 @@ func MatchesFreshApply(ctx context.Context, l *lab.Lab) error {
 	} else if err != nil {
 		return err
 	}
+	return SettledMatchesFreshApply(ctx, l)
+}
+
+// SettledMatchesFreshApply is MatchesFreshApply for a lab that has just converged.
+func SettledMatchesFreshApply(ctx context.Context, l *lab.Lab) error {
 	findings, err := CompareWithFreshApply(ctx, l)
 	return failIfErrors("EC2 does not match a fresh apply of this configuration", findings, err)
 }

@@ -51,6 +51,8 @@ var terraformSteps = []*Definition{
 	},
 }
 
+const convergesUsage = `the configuration converges`
+
 var planSteps = []*Definition{
 	{
 		Usage: `the plan is empty`, Help: "A plan, after refreshing, changes nothing.",
@@ -61,7 +63,7 @@ var planSteps = []*Definition{
 		Help: "The plan makes these changes and no others. Columns: address, action (" + actionNames() + ").",
 	},
 	{
-		Usage: `the configuration converges`,
+		Usage: convergesUsage,
 		Help: "Applies unless this configuration is already applied; the next plan is empty. " +
 			"A failure says whether the diff is perpetual, oscillating or late.",
 		run: func(ctx context.Context, s *Session, _ call) error { return verdict.Converges(ctx, s.Lab) },
