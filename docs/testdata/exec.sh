@@ -1,0 +1,2 @@
+mkdir examples
+cp -R "$CHECKOUT/examples/acceptance" examples/

@@ -1,0 +1,1 @@
+ln -s "$PROVIDER_BINARY" terraform-provider-aws

@@ -1,0 +1,6 @@
+clone_checkout
+ONE_FEATURE=builtin:features/terraform/security-groups/descriptions.feature
+export NIGHTLY_PROVIDERS=3.47.0 NIGHTLY_ALSO=
+make nightly
+cp out/nightly/results.json last.json
+ONE_FEATURE=builtin:features/ec2/security-groups/merging.feature
