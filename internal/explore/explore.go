@@ -102,9 +102,8 @@ func Run(ctx context.Context, bench *lab.Bench, options Options) (*report.Findin
 		inSlot(func() error {
 			t, err := e.examine(searching, generate(options.Seed, index))
 			if searching.Err() != nil {
-				return nil
-			}
-			if err != nil {
+				t = trial{outcome: outcome{ending: abandoned}}
+			} else if err != nil {
 				return err
 			}
 			for _, l := range e.record(index, t) {
@@ -173,6 +172,9 @@ func (e *explorer) record(index int, t trial) (fresh []*lead) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.early[index] = t
+	if t.ending != abandoned {
+		e.progress.examined(t.outcome)
+	}
 	for {
 		next, ready := e.early[e.examined]
 		if !ready {
@@ -188,7 +190,6 @@ func (e *explorer) record(index int, t trial) (fresh []*lead) {
 			e.leads, fresh = append(e.leads, l), append(fresh, l)
 		}
 		e.examined++
-		e.progress.examined(next.outcome)
 	}
 }
 
@@ -229,7 +230,8 @@ func (e *explorer) followUp(ctx context.Context, l *lead) error {
 			return true
 		})
 	}
-	known, err := e.known.match(ctx, l.key.culprit, l.key.signature)
+	f, _ := l.trial.find(l.key.signature)
+	known, err := e.known.match(ctx, l.key.culprit, f)
 	if err := cmp.Or(failure, err); err != nil && ctx.Err() == nil {
 		return errors.Join(err, e.publish(l, nil))
 	}

@@ -26,32 +26,32 @@ type knownRun struct {
 }
 
 func newKnownBugs(scenarios []*feature.Scenario) *knownBugs {
-	// The quick ones first: a match ends the search.
-	scenarios = slices.Clone(scenarios)
-	slices.SortStableFunc(scenarios, func(a, b *feature.Scenario) int {
-		switch aSlow, bSlow := a.HasTag(feature.SlowTag), b.HasTag(feature.SlowTag); {
-		case aSlow == bSlow:
-			return 0
-		case aSlow:
-			return 1
-		}
-		return -1
-	})
+	scenarios = slices.DeleteFunc(slices.Clone(scenarios), func(s *feature.Scenario) bool { return len(s.KnownBug) == 0 })
 	return &knownBugs{scenarios: scenarios, outcomes: map[knownRun]func() (outcome, error){}}
 }
 
 // match returns the known bug that fails with the same signature, or nil.
-func (k *knownBugs) match(ctx context.Context, bench *lab.Bench, want signature) (*feature.Scenario, error) {
-	for _, scenario := range k.scenarios {
+func (k *knownBugs) match(ctx context.Context, bench *lab.Bench, f fault) (*feature.Scenario, error) {
+	// The likeliest first, since a match ends the search: the same resource, and quick.
+	rank := func(s *feature.Scenario) (rank int) {
+		if !mentions(s, f.resourceType()) {
+			rank += 2
+		}
+		if s.HasTag(feature.SlowTag) {
+			rank++
+		}
+		return rank
+	}
+	for _, scenario := range slices.SortedStableFunc(slices.Values(k.scenarios), func(a, b *feature.Scenario) int { return rank(a) - rank(b) }) {
 		applies := slices.ContainsFunc(scenario.KnownBug, bench.Provider.Satisfies) && runner.UnmetNeed(bench, scenario) == ""
-		if !applies || !mentions(scenario, want.resourceType) {
+		if !applies || (f.signature.resourceType != "" && !mentions(scenario, f.signature.resourceType)) {
 			continue
 		}
 		o, err := k.outcome(ctx, knownRun{bench, scenario})
 		if err != nil {
 			return nil, err
 		}
-		if _, found := o.find(want); found {
+		if _, found := o.find(f.signature); found {
 			return scenario, nil
 		}
 	}

@@ -43,11 +43,11 @@ func (e *explorer) publish(l *lead, known *feature.Scenario) (err error) {
 		scenario.Tags[0] += ":=" + version.String()
 	}
 	written := &feature.Feature{
-		Name: fmt.Sprintf("%s in %s", f.Kind, l.key.resourceType), Description: e.prose(l, known), Scenarios: []*feature.Scenario{scenario},
+		Name: fmt.Sprintf("%s in %s", f.Kind, f.resourceType()), Description: e.prose(l, known), Scenarios: []*feature.Scenario{scenario},
 	}
 	// The name follows from the steps, so another run overwrites only the same scenario.
 	sum := sha256.Sum256([]byte(h.text() + l.key.cause + l.finding.Provider))
-	name := fmt.Sprintf("%s-%s-%s-%x.feature", novelty, f.Kind, l.key.resourceType, sum[:3])
+	name := fmt.Sprintf("%s-%s-%s-%x.feature", novelty, f.Kind, f.resourceType(), sum[:3])
 	l.finding.Line = 1
 	if l.finding.File, err = e.Save(name, []byte(written.Gherkin())); err == nil {
 		e.progress.found(novelty, l.finding)
@@ -99,8 +99,8 @@ func (e *explorer) findings() *report.Findings {
 	tally := e.progress.tally
 	d := &report.Findings{
 		Subject: fmt.Sprintf("explore --seed %d", e.Seed), Provider: e.bench.Provider.String(), Terraform: e.bench.CLI.String(),
-		Seconds: e.progress.elapsed().Seconds(), Histories: e.examined,
-		Checked: []string{fmt.Sprintf("%s (%d failing, %d cleanly refused)", english.Plural(e.examined, "history", "histories"), tally[faulty], tally[refused])},
+		Seconds: e.progress.elapsed().Seconds(), Histories: e.progress.count,
+		Checked: []string{fmt.Sprintf("%s (%d failing, %d cleanly refused)", english.Plural(e.progress.count, "history", "histories"), tally[faulty], tally[refused])},
 	}
 	if e.Against != nil {
 		d.Checked = append(d.Checked, "each against provider "+e.Against.Provider.String())

@@ -23,6 +23,7 @@ const (
 	faulty         // an assertion failed
 	refused        // the configuration is invalid by itself, and was cleanly refused
 	unjudged
+	abandoned // the search ended first
 )
 
 // outcome is what running one scenario on one provider showed.
@@ -45,7 +46,8 @@ type fault struct {
 
 // signature is what two failures share when they have one cause.
 type signature struct {
-	kind         verdict.Kind
+	kind verdict.Kind
+	// resourceType is empty where the cause alone identifies the fault.
 	resourceType string
 	// cause is a known behaviour, or else the outline of the symptom.
 	cause string
@@ -104,7 +106,7 @@ func isCleanRefusal(ctx context.Context, l *lab.Lab, failure *verdict.Failure) b
 var (
 	resourceTypeIn = regexp.MustCompile(`aws_[a-z0-9_]+`)
 	// particulars are the values in a message, which vary between failures with one cause.
-	particulars = regexp.MustCompile(`"[^"]*"|\([^()]*\)|\S*[\d/]\S*|\baws_\S+|\b(self|tcp|udp|icmp|ingress|egress|all traffic|protocol|from|to)\b`)
+	particulars = regexp.MustCompile(`"[^"]*"|\([^()]*\)|\S*[\d/]\S*|\baws_\S+|\b(self|tcp|udp|icmp|ingress|egress|route|all traffic|protocol|from|to)\b`)
 	errorLine   = regexp.MustCompile(`(?s)Error: (.*?)(\n\n|$)`)
 )
 
@@ -113,10 +115,15 @@ func oneDirection(text string) string {
 	return strings.ReplaceAll(text, "_egress_rule", "_ingress_rule")
 }
 
+func (f fault) resourceType() string { return oneDirection(resourceTypeIn.FindString(f.Address)) }
+
 func faultsOf(finding verdict.Finding) (faults []fault) {
-	resourceType := oneDirection(resourceTypeIn.FindString(finding.Address))
+	resourceType := fault{Finding: finding}.resourceType()
 	for _, cause := range finding.Causes {
-		f := fault{Finding: finding, signature: signature{finding.Kind, resourceType, outline(cause.Why)}}
+		f := fault{Finding: finding, signature: signature{kind: finding.Kind, cause: outline(cause.Why)}}
+		if finding.Kind == verdict.ApplyError {
+			f.signature.resourceType = resourceType // many different bugs end in the same refusal
+		}
 		f.Causes = []verdict.Cause{cause}
 		faults = append(faults, f)
 	}

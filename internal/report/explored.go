@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/fatih/color"
 )
 
@@ -18,7 +19,7 @@ func WriteExploredText(w io.Writer, d *Findings) error {
 		if f.Severity == Error && i < len(d.Findings) {
 			errors++
 		}
-		title := Printable(fmt.Sprintf("%s in %s on provider %s, seen %d times", f.Kind, f.Address, f.Provider, f.Occurrences))
+		title := Printable(fmt.Sprintf("%s in %s on provider %s, in %s", f.Kind, f.Address, f.Provider, english.Plural(f.Occurrences, "history", "histories")))
 		if f.KnownBug != "" {
 			fmt.Fprintf(&known, "\n%s %s\n%s\n", Paint(w, "known:", color.FgYellow), title, Printable(Indent("  ", f.File+"\nas "+f.KnownBug)))
 			continue

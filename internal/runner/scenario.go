@@ -112,7 +112,7 @@ func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*g
 	passed := 0
 	afterStep := func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
 		if ended.err != nil {
-			return ctx, nil
+			return ctx, nil //nolint:nilerr // godog has that error; this is a step that it skipped.
 		}
 		switch status {
 		case godog.StepUndefined:

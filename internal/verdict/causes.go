@@ -15,7 +15,12 @@ const providerIssues = "https://github.com/hashicorp/terraform-provider-aws/issu
 
 // RewriteCauses says how EC2 rewrites a row as written. Spellings of a protocol
 // are left out: the provider folds those as EC2 does, and no meaning is lost.
-func RewriteCauses(list *live.List, written live.Row) (causes []Cause) {
+func RewriteCauses(list *live.List, written live.Row) []Cause {
+	return append(sourceCauses(list, written), portCauses(written)...)
+}
+
+// sourceCauses are the rewrites that the provider trips over. It ignores discarded ports.
+func sourceCauses(list *live.List, written live.Row) (causes []Cause) {
 	stored := list.Canonical(written)
 	prefix, err := netip.ParsePrefix(written.Source)
 	instead := fmt.Sprintf("write %q", stored.Source)
@@ -37,6 +42,10 @@ func RewriteCauses(list *live.List, written live.Row) (causes []Cause) {
 			Fix: instead, Evidence: providerIssues + "15982",
 		})
 	}
+	return causes
+}
+
+func portCauses(written live.Row) (causes []Cause) {
 	namesPort := func(port string) bool { return port != "" && port != "0" && port != "-1" }
 	everyPort := written.From == "0" && written.To == "65535"
 	if !live.HasPorts(written.Protocol) && (namesPort(written.From) || namesPort(written.To)) && !everyPort {

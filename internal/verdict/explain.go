@@ -146,7 +146,7 @@ func (v *View) compareClaim(ctx context.Context, claim Claim, address string, f 
 	var written, stored []live.Row
 	seen := map[live.Row]bool{}
 	for _, row := range claim.Rows {
-		causes := RewriteCauses(list, row)
+		causes := sourceCauses(list, row)
 		if key := identity(list, row); seen[key] {
 			causes = append(causes, repeatedSource(v.Name(row.Source)))
 			if !slices.Contains(written, row) {

@@ -46,17 +46,24 @@ type natGateway struct {
 	Primary                     natAddress
 	Secondary                   []natAddress
 	Created, Ended              time.Time
+	// PendingReads is how many more reads it waits for its VPC's internet gateway.
+	PendingReads int
 }
 
 func (g natGateway) Key() string     { return g.ID }
 func (g natGateway) available() bool { return g.State == types.NatGatewayStateAvailable }
 
 func (g natGateway) Links() []string {
-	if g.available() {
-		return []string{g.Subnet, g.Zone}
+	switch {
+	case !g.available():
+		return []string{retired}
+	case g.PendingReads > 0:
+		return []string{g.Subnet, g.Zone, awaitingGateway}
 	}
-	return []string{retired}
+	return []string{g.Subnet, g.Zone}
 }
+
+const awaitingGateway = "awaiting a gateway"
 
 var natGateways = newKind[natGateway](types.ResourceTypeNatgateway, "nat", "NatGatewayNotFound", "The Nat Gateway %s was not found")
 
@@ -111,15 +118,12 @@ func (g natGateway) check(c *call, s subnet) error {
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func (g *natGateway) provision(c *call, s subnet, privateIP *string) error {
 	a, public := addresses.Get(c.Region, g.Primary.Allocation)
-	switch {
-	case public && !hasInternetGateway(c, g.Vpc):
-		g.FailureCode, g.FailureMessage = "Gateway.NotAttached", fmt.Sprintf("Network %s has no Internet gateway attached", g.Vpc)
-	case a.Association != "":
-		g.FailureCode, g.FailureMessage = "Resource.AlreadyAssociated", fmt.Sprintf("Elastic IP address %s is already associated", a.ID)
-	}
-	if g.FailureCode != "" {
-		g.State, g.Ended = types.NatGatewayStateFailed, c.Now
+	if a.Association != "" {
+		g.fail(c, "Resource.AlreadyAssociated", fmt.Sprintf("Elastic IP address %s is already associated", a.ID))
 		return nil
+	}
+	if public && !hasInternetGateway(c, g.Vpc) {
+		g.PendingReads = natPatience
 	}
 	n := newInterface(c, s)
 	n.Manager, n.Type, n.Description, n.SourceDestCheck = g.ID, "nat_gateway", "Interface for NAT Gateway "+g.ID, false
@@ -132,6 +136,28 @@ func (g *natGateway) provision(c *call, s subnet, privateIP *string) error {
 		g.Primary.expose(c, a, n)
 	}
 	return nil
+}
+
+func (g *natGateway) fail(c *call, code, message string) {
+	g.State, g.Ended, g.FailureCode, g.FailureMessage = types.NatGatewayStateFailed, c.Now, code, message
+}
+
+// natPatience counts reads, not time, so that a slow machine gives the same answer.
+const natPatience = 4
+
+// settleNatGateways moves on those that wait for an internet gateway. AWS takes a minute
+// or more to make one, so it does not lose a race with an attachment in the same apply.
+func settleNatGateways(c *call) {
+	for _, g := range natGateways.Linked(c.Region, awaitingGateway) {
+		c.Assume("A NAT gateway reads `pending` three times, and succeeds if its VPC gets an internet gateway meanwhile.")
+		if g.PendingReads--; hasInternetGateway(c, g.Vpc) {
+			g.PendingReads = 0
+		} else if g.PendingReads == 0 {
+			removeInterface(c, g.Interface)
+			g.fail(c, "Gateway.NotAttached", fmt.Sprintf("Network %s has no Internet gateway attached", g.Vpc))
+		}
+		natGateways.Put(c.Region, g)
+	}
 }
 
 // Documented: A deleted NAT gateway stays listed for about an hour. Its address is disassociated, not released,
@@ -156,6 +182,7 @@ var natGatewayListing = listing[natGateway, types.NatGateway]{
 }
 
 func describeNatGateways(c *call, in *ec2.DescribeNatGatewaysInput) (*ec2.DescribeNatGatewaysOutput, error) {
+	settleNatGateways(c)
 	views, next, err := natGatewayListing.describe(c, selection{in.NatGatewayIds, in.Filter, in.MaxResults, in.NextToken})
 	return &ec2.DescribeNatGatewaysOutput{NatGateways: views, NextToken: next}, err
 }
@@ -168,6 +195,8 @@ func viewNatGateway(c *call, g natGateway) types.NatGateway {
 	}
 	if !g.available() {
 		view.DeleteTime = &g.Ended
+	} else if g.PendingReads > 0 {
+		view.State = types.NatGatewayStatePending
 	}
 	return view
 }

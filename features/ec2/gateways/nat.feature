@@ -66,10 +66,48 @@ Feature: NAT gateways
       """
     Then the response contains:
       """json
+      {"NatGateways": [{"State": "pending"}]}
+      """
+    When I call "DescribeNatGateways" with:
+      """json
+      {"NatGatewayIds": ["${nat.NatGateway.NatGatewayId}"]}
+      """
+    And I call "DescribeNatGateways" with:
+      """json
+      {"NatGatewayIds": ["${nat.NatGateway.NatGatewayId}"]}
+      """
+    And I call "DescribeNatGateways" with:
+      """json
+      {"NatGatewayIds": ["${nat.NatGateway.NatGatewayId}"]}
+      """
+    Then the response contains:
+      """json
       {"NatGateways": [{
         "State": "failed", "FailureCode": "Gateway.NotAttached",
         "FailureMessage": "Network ${vpc.Vpc.VpcId} has no Internet gateway attached"
       }]}
+      """
+
+  Scenario: An internet gateway that is attached just after it is in time
+    Given I call "CreateNatGateway" with:
+      """json
+      {"SubnetId": "${subnet.Subnet.SubnetId}", "AllocationId": "${address.AllocationId}"}
+      """
+    And I call "CreateInternetGateway" as "igw" with:
+      """json
+      {}
+      """
+    And I call "AttachInternetGateway" with:
+      """json
+      {"InternetGatewayId": "${igw.InternetGateway.InternetGatewayId}", "VpcId": "${vpc.Vpc.VpcId}"}
+      """
+    When I call "DescribeNatGateways" with:
+      """json
+      {}
+      """
+    Then the response contains:
+      """json
+      {"NatGateways": [{"State": "available"}]}
       """
 
   Scenario: With an address that is in use, it fails later
