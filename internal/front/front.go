@@ -173,12 +173,14 @@ func (f *Front) trimmed(entries []entry) []byte {
 }
 
 func (f *Front) prepareConfig(ctx context.Context, request []byte) ([]byte, error) {
-	if response, ok := f.binary.prepared.Load(string(request)); ok {
-		return response.([]byte), nil
-	}
-	response, err := f.workers.any().call(ctx, methodPrepareConfig, request)
-	if err == nil {
-		f.binary.prepared.Store(string(request), response)
+	ask := func() ([]byte, error) { return f.workers.any().call(ctx, methodPrepareConfig, request) }
+	// Scenarios that start together wait for the first one's answer.
+	once, askedByOther := f.binary.prepared.LoadOrStore(string(request), sync.OnceValues(ask))
+	response, err := once.(func() ([]byte, error))()
+	if err != nil && askedByOther {
+		return ask() // its failure is not ours
+	} else if err != nil {
+		f.binary.prepared.Delete(string(request))
 	}
 	return response, err
 }
