@@ -29,4 +29,5 @@ issues:
   max-issues-per-linter: 0
   max-same-issues: 0
 run:
+  build-tags: [clients, manual]
   allow-serial-runners: true

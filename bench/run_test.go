@@ -89,9 +89,8 @@ func BenchmarkRunOneScenario(b *testing.B) {
 		for _, path := range paths {
 			seconds = append(seconds, timed(b, "run", path).wall.Seconds())
 		}
-		slices.Sort(seconds)
-		b.ReportMetric(seconds[len(seconds)/2], "median-s")
-		b.ReportMetric(seconds[len(seconds)-1], "slowest-s")
+		b.ReportMetric(median(seconds), "median-s")
+		b.ReportMetric(slices.Max(seconds), "slowest-s")
 	}
 }
 
