@@ -39,7 +39,7 @@ Feature: Changes made by hand to separate rules
   @known-bug
   Scenario: An added rule is removed
     Symptom: unexpected: tcp 22 from 0.0.0.0/0
-    Symptom: Each rule resource looks only for its own rule
+    Symptom: looks only for its own
 
     When someone adds to the ingress of "aws_security_group.web":
       | protocol | from | to | source    |
