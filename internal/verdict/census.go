@@ -41,11 +41,7 @@ func readObjects(ctx context.Context, l *lab.Lab, scopes []fakeec2.Scope) (map[s
 
 // takeCensus names each object by the resource that manages it, else by its
 // role in a VPC, else by its id if it is one of those that were there at first.
-func takeCensus(l *lab.Lab, objects, original map[string]live.Object) (*census, error) {
-	view, err := NewView(l)
-	if err != nil {
-		return nil, err
-	}
+func takeCensus(view *View, objects, original map[string]live.Object) *census {
 	c := &census{View: view, objects: map[string]live.Object{}, names: map[string]string{}, blocks: map[netip.Prefix]string{}}
 	// VPCs come first, since the other names mention them.
 	ordered := slices.SortedFunc(maps.Values(objects), func(a, b live.Object) int {
@@ -65,7 +61,7 @@ func takeCensus(l *lab.Lab, objects, original map[string]live.Object) (*census, 
 			c.blocks[block] = name
 		}
 	}
-	return c, nil
+	return c
 }
 
 var defaultRoles = map[string]string{

@@ -102,21 +102,28 @@ func compareLabs(ctx context.Context, l, fresh *lab.Lab, original map[string]liv
 		if err != nil {
 			return nil, err
 		}
-		if side == fresh {
-			// What the lab imported, the fresh apply has made anew.
-			maps.DeleteFunc(objects, func(id string, o live.Object) bool {
-				_, wasThere := original[id]
-				return wasThere && sides[0].owners[id].Type == o.Type
-			})
-		}
-		if sides[i], err = takeCensus(side, objects, original); err != nil {
+		view, err := NewView(side)
+		if err != nil {
 			return nil, err
 		}
+		if side == fresh {
+			dropRemade(objects, original, sides[0].View, view)
+		}
+		sides[i] = takeCensus(view, objects, original)
 	}
 	for _, finding := range slices.Concat(sides[0].surplus(sides[1], LeftBehind), sides[1].surplus(sides[0], Missing)) {
 		findings = append(findings, finding.located(l))
 	}
 	return findings, nil
+}
+
+// dropRemade removes from a fresh apply's objects those that the lab imported and
+// the fresh apply has made anew. With an import block, both manage the original.
+func dropRemade(objects, original map[string]live.Object, lived, fresh *View) {
+	maps.DeleteFunc(objects, func(id string, o live.Object) bool {
+		_, wasThere := original[id]
+		return wasThere && lived.owners[id].Type == o.Type && fresh.owners[id].Type != o.Type
+	})
 }
 
 // MatchesFreshApply asserts that the configuration converges and that its
