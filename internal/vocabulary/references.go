@@ -63,30 +63,35 @@ func (s *Session) lookUp(path string) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	if first == "output" {
-		outputs := map[string]cty.Value{}
-		for name, output := range state.Outputs {
-			outputs[name] = output.Value.Value
-		}
-		return traverse(cty.ObjectVal(outputs), "."+rest)
+	if !strings.Contains(first, "_") && !slices.Contains([]string{"module", "data", "output"}, first) {
+		return cty.NilVal, fmt.Errorf("no call so far has succeeded under the name %s", first)
 	}
 	// What was forgotten can still be named, which is how its import id is written.
 	former, err := s.Lab.FormerResources()
 	if err != nil {
 		return cty.NilVal, err
 	}
+	return readState(path, state, former...)
+}
+
+// readState reads output.NAME, or an attribute of a resource in the state or, failing that, of a former one.
+func readState(path string, state *lab.State, former ...lab.Resource) (cty.Value, error) {
+	if name, isOutput := strings.CutPrefix(path, "output."); isOutput {
+		outputs := map[string]cty.Value{}
+		for name, output := range state.Outputs {
+			outputs[name] = output.Value.Value
+		}
+		return traverse(cty.ObjectVal(outputs), "."+name)
+	}
 	for _, resource := range slices.Concat(state.Resources, former) {
 		if strings.HasPrefix(path, resource.Address+".") {
 			return traverse(resource.Values, path[len(resource.Address):])
 		}
 	}
-	if !strings.Contains(first, "_") && first != "module" && first != "data" {
-		return cty.NilVal, fmt.Errorf("no call so far has succeeded under the name %s", first)
-	}
-	if _, err = state.Find(path); err == nil {
+	if _, err := state.Find(path); err == nil {
 		return cty.NilVal, fmt.Errorf("name an attribute, as in ${%s.id}", path)
 	}
-	_, err = state.Find(path[:max(0, strings.LastIndex(path, "."))])
+	_, err := state.Find(path[:max(0, strings.LastIndex(path, "."))])
 	return cty.NilVal, err
 }
 

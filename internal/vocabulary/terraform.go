@@ -141,7 +141,11 @@ func applyingFails(ctx context.Context, s *Session, c call) error {
 }
 
 func stateHas(_ context.Context, s *Session, c call) error {
-	got, err := s.lookUp(c.args[0])
+	state, err := s.Lab.State()
+	if err != nil {
+		return err
+	}
+	got, err := readState(c.args[0], state)
 	if err != nil {
 		return err
 	}
