@@ -50,6 +50,16 @@ type Step struct {
 	Line    int        `json:"line"`
 	Doc     *Doc       `json:"doc,omitempty"`
 	Table   [][]string `json:"table,omitempty"`
+	// RowLines holds the line of each row of a table that was read from a file.
+	RowLines []int `json:"-"`
+}
+
+// RowLine gives the line of a row of the table, whose heading is row 0.
+func (s Step) RowLine(row int) int {
+	if row < len(s.RowLines) {
+		return s.RowLines[row]
+	}
+	return s.Line + 1 + row // where Gherkin writes it
 }
 
 // Doc is a doc string.

@@ -233,6 +233,9 @@ func (n *nodes) step(pickled *messages.PickleStep) Step {
 			}
 			step.Table = append(step.Table, cells)
 		}
+		for _, row := range node.DataTable.Rows {
+			step.RowLines = append(step.RowLines, int(row.Location.Line))
+		}
 	}
 	return step
 }

@@ -113,7 +113,7 @@ func TestWrittenTextStaysText(t *testing.T) {
 		if err != nil || len(read.Scenarios) != 1 || len(read.Scenarios[0].Tags) != 0 {
 			t.Fatalf("%v\n%s", err, written)
 		}
-		if diff := cmp.Diff(steps, read.Scenarios[0].Steps, cmpopts.IgnoreFields(Step{}, "Line", "Doc.Line")); diff != "" {
+		if diff := cmp.Diff(steps, read.Scenarios[0].Steps, cmpopts.IgnoreFields(Step{}, "Line", "Doc.Line", "RowLines")); diff != "" {
 			t.Fatalf("%s\n%s", diff, written)
 		}
 	})

@@ -151,7 +151,7 @@ func describeRefusal(refusal smithy.APIError) string {
 }
 
 func decodeJSON[T any](s *Session, doc *feature.Doc, into T) error {
-	text, err := s.expandInString(doc.Content)
+	text, err := s.expandDoc(doc)
 	if err != nil {
 		return err
 	}

@@ -36,11 +36,8 @@ var faultSteps = []*Definition{
 }
 
 func injectFaults(ctx context.Context, s *Session, c call) error {
-	rows, err := s.table(c, nil, "action", "code", "message", "nth", "times", "rate", "hidden reads")
-	if err != nil {
-		return err
-	}
-	for _, row := range rows {
+	columns := []string{"action", "code", "message", "nth", "times", "rate", "hidden reads"}
+	return s.eachRow(c, nil, columns, func(row map[string]string) (err error) {
 		fault := fakeec2.Fault{Action: row["action"], Code: row["code"], Message: row["message"]}
 		for column, field := range map[string]*int{"nth": &fault.Nth, "times": &fault.Times, "hidden reads": &fault.HideReads} {
 			if *field, err = strconv.Atoi(cmp.Or(row[column], "0")); err != nil {
@@ -50,11 +47,8 @@ func injectFaults(ctx context.Context, s *Session, c call) error {
 		if fault.Rate, err = strconv.ParseFloat(cmp.Or(row["rate"], "0"), 64); err != nil {
 			return fmt.Errorf("rate must be a number from 0 to 1, not %q", row["rate"])
 		}
-		if err := s.Lab.Inject(ctx, fault); err != nil {
-			return err
-		}
-	}
-	return nil
+		return s.Lab.Inject(ctx, fault)
+	})
 }
 
 func countCalls(ctx context.Context, s *Session, c call) error {

@@ -81,15 +81,12 @@ func (s *Session) readListCall(c call) (lc listCall, err error) {
 			required = append(required, column.Name)
 		}
 	}
-	table, err := s.table(c, required, optional...)
-	for i, cells := range table {
+	err = s.eachRow(c, required, optional, func(cells map[string]string) error {
 		_, lc.withDescriptions = cells["description"]
 		row, err := s.readRow(lc, cells)
-		if err != nil {
-			return lc, fmt.Errorf("row %d of the table: %w", i+1, err)
-		}
 		lc.rows = append(lc.rows, row)
-	}
+		return err
+	})
 	return lc, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
@@ -30,6 +31,17 @@ func (s *Session) expandInString(text string) (string, error) {
 		encoded, _ := json.Marshal(value) // a string always encodes
 		return string(encoded[1 : len(encoded)-1])
 	})
+}
+
+// expandDoc is expandInString for a doc string. An error names the line of its reference.
+func (s *Session) expandDoc(doc *feature.Doc) (_ string, err error) {
+	lines := strings.Split(doc.Content, "\n")
+	for i := range lines {
+		if lines[i], err = s.expandInString(lines[i]); err != nil {
+			return "", s.atLine(doc.Line+i, err)
+		}
+	}
+	return strings.Join(lines, "\n"), nil
 }
 
 func (s *Session) expand(text string, escape func(string) string) (string, error) {

@@ -2,6 +2,7 @@ package vocabulary
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -46,15 +47,26 @@ func readTable(table [][]string, required []string, optional ...string) (rows []
 	return rows, nil
 }
 
-// table is readTable with references expanded.
-func (s *Session) table(c call, required []string, optional ...string) ([]map[string]string, error) {
+// eachRow reads a step's table, expands the references in it, and hands each row
+// to use. An error names the line of its row.
+func (s *Session) eachRow(c call, required, optional []string, use func(cells map[string]string) error) error {
 	rows, err := readTable(c.Table, required, optional...)
-	for _, row := range rows {
-		for name, cell := range row {
-			if row[name], err = s.Expand(cell); err != nil {
-				return nil, err
+	if err != nil {
+		return s.atLine(c.RowLine(0), err)
+	}
+	for i, row := range rows {
+		for _, name := range slices.Sorted(maps.Keys(row)) {
+			if row[name], err = s.Expand(row[name]); err != nil {
+				return s.atLine(c.RowLine(i+1), err)
 			}
 		}
+		if err := use(row); err != nil {
+			return s.atLine(c.RowLine(i+1), err)
+		}
 	}
-	return rows, err
+	return nil
+}
+
+func (s *Session) atLine(line int, err error) error {
+	return fmt.Errorf("%s:%d: %w", s.Scenario.Feature.Path, line, err)
 }

@@ -107,16 +107,17 @@ func actionNames() string {
 }
 
 func planIsExactly(ctx context.Context, s *Session, c call) error {
-	rows, err := s.table(c, []string{"address", "action"})
-	if err != nil {
-		return err
-	}
-	want := make([]lab.Change, len(rows))
-	for i, row := range rows {
-		want[i] = lab.Change{Address: row["address"], Action: lab.Action(strings.ToLower(row["action"]))}
-		if !slices.Contains(lab.Actions, want[i].Action) {
+	var want []lab.Change
+	err := s.eachRow(c, []string{"address", "action"}, nil, func(row map[string]string) error {
+		action := lab.Action(strings.ToLower(row["action"]))
+		if !slices.Contains(lab.Actions, action) {
 			return fmt.Errorf("%q is not an action; they are %s", row["action"], actionNames())
 		}
+		want = append(want, lab.Change{Address: row["address"], Action: action})
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	return verdict.PlanIsExactly(ctx, s.Lab, want)
 }
