@@ -160,10 +160,13 @@ var (
 	providerLost = regexp.MustCompile(`Plugin did not respond|Plugin error|rpc error: code = (Unavailable|Unknown|Canceled)`)
 	diskFull     = regexp.MustCompile(`no space\s+left\s+on\s+device`)
 	// Request ids differ from run to run and say nothing about an emulator.
-	requestID  = regexp.MustCompile(`(?i)(RequestID: [0-9a-f-]*, |, request id: [0-9a-f-]*)`)
-	blankLines = regexp.MustCompile(`\n{3,}`)
+	requestID = regexp.MustCompile(`(?i)(RequestID: [0-9a-f-]*, |, request id: [0-9a-f-]*)`)
+	// 0.12 logs the user agent that terraform-exec sets, whatever TF_LOG says.
+	userAgentLog = regexp.MustCompile(`(?m)^.*\[DEBUG\] Using modified User-Agent: .*\n?`)
+	blankLines   = regexp.MustCompile(`\n{3,}`)
 )
 
 func tidyDiagnostics(stderr string) string {
+	stderr = userAgentLog.ReplaceAllString(stderr, "")
 	return blankLines.ReplaceAllString(requestID.ReplaceAllString(strings.TrimSpace(stderr), ""), "\n\n")
 }

@@ -64,7 +64,7 @@ func (v *View) explainChange(ctx context.Context, change lab.Change) Finding {
 	if len(f.Written)+len(f.Stored) == 0 || slices.ContainsFunc(Claims(change.Type, change.After), func(c Claim) bool { return c.Inline }) {
 		for _, name := range unexplained {
 			f.Written = append(f.Written, v.Name(name+" = "+ValueText(withoutBlanks(lab.Attribute(change.After, name)))))
-			f.Stored = append(f.Stored, v.Name(name+" = "+ValueText(withoutBlanks(lab.Attribute(change.Before, name)))))
+			f.Stored = append(f.Stored, v.Name(name+" = "+ValueText(withoutBlanks(lab.Attribute(change.Before, name))))+perState)
 		}
 	}
 	if len(change.Sensitive) > 0 {
@@ -72,6 +72,9 @@ func (v *View) explainChange(ctx context.Context, change lab.Change) Finding {
 	}
 	return f
 }
+
+// perState marks a value that was not read from EC2, which may hold no such thing.
+const perState = " (according to Terraform's state)"
 
 // withoutBlanks drops the unset arguments of blocks, among which the one that differs would be lost.
 func withoutBlanks(value cty.Value) cty.Value {

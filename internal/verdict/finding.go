@@ -144,6 +144,10 @@ func (f *Failure) Error() string {
 	for _, finding := range f.Findings {
 		parts = append(parts, finding.String())
 	}
+	// A finding that names no resource may open with the very words of the summary.
+	if len(parts) > 1 && strings.HasPrefix(parts[1], f.Summary+"\n") {
+		parts = parts[1:]
+	}
 	return strings.Join(parts, "\n\n")
 }
 
