@@ -239,7 +239,7 @@ func (c *watchedCommand) isStuck(action, request string, now time.Time) bool {
 	return waiting >= len(c.inFlight) || quiet >= sleepPatience
 }
 
-var awsAddress = regexp.MustCompile(`(^|\.)aws_\w+\.[\w-]+(\[.*\])?$`)
+var awsAddress = regexp.MustCompile(`(^|\.)aws_\w+\.[\pL\pM\pN_-]+(\[.*\])?$`)
 
 // backsOff reports whether the last gaps between calls are long and growing.
 func backsOff(times []time.Time) bool {

@@ -27,6 +27,7 @@ func TestStallWatch(t *testing.T) {
 		"slow confirmation reads":     {action: describe, inFlight: one, seconds: []float64{0, 2, 4, 6, 8, 10}},
 		"beside a sleeping resource":  {action: describe, inFlight: append(one, "aws_nat_gateway.b"), seconds: backoff, stoppedAt: 32.6},
 		"beside a time_sleep":         {action: describe, inFlight: append(one, `module.m["aws_x.y"].time_sleep.b`), seconds: backoff},
+		"a name outside ASCII":        {action: describe, inFlight: []string{"aws_route.büro"}, seconds: backoff, stoppedAt: 3},
 		"a deletion":                  {action: remove, inFlight: one, seconds: backoff, stoppedAt: 3},
 		"a deletion that will revoke": {action: remove, inFlight: one, seconds: backoff, revokes: true, stoppedAt: 102.6},
 		"retries of injected faults":  {action: describe, inFlight: one, seconds: backoff, throttled: true},
