@@ -22,16 +22,7 @@ import (
 // asks a plan, since a message can quote a value that never reached the state.
 func (r *run) learnSecrets(ctx context.Context, l *lab.Lab, afterFailure bool) {
 	if state, err := l.State(); err == nil {
-		for _, resource := range state.Resources {
-			for _, name := range resource.Sensitive {
-				r.secrets.AddAttribute(lab.Attribute(resource.Values, name))
-			}
-		}
-		for _, output := range state.Outputs {
-			if output.Sensitive {
-				r.secrets.AddAttribute(output.Value.Value)
-			}
-		}
+		r.secrets.AddState(state)
 	}
 	if !afterFailure || !l.Config().Mentions("sensitive") {
 		return

@@ -10,7 +10,9 @@ import (
 
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/preflight"
 	"github.com/ec2spec/ec2spec/internal/report"
+	"github.com/ec2spec/ec2spec/internal/secret"
 	"github.com/ec2spec/ec2spec/internal/verdict"
 	"github.com/ec2spec/ec2spec/internal/vocabulary"
 )
@@ -20,8 +22,9 @@ func gatherEvidence(ctx context.Context, session *vocabulary.Session, ended endi
 	if session.UnpackedAt != "" {
 		message = strings.ReplaceAll(message, session.UnpackedAt+"/", "")
 	}
+	secrets := secretsOf(l)
 	failure := &report.Failure{
-		Step: step.Keyword + " " + step.Text, Line: step.Line, Message: message,
+		Step: step.Keyword + " " + step.Text, Line: step.Line, Message: secrets.Mask(message),
 		CouldNotRun: errors.As(ended.err, new(lab.SetupError)), LooksFixed: ended.err == nil,
 		Rerun: rerun(l.Bench(), session.Scenario),
 	}
@@ -29,15 +32,32 @@ func gatherEvidence(ctx context.Context, session *vocabulary.Session, ended endi
 	if !errors.As(ended.err, &assertion) {
 		return failure
 	}
-	failure.Plan = assertion.Plan
+	failure.Plan = secrets.Mask(assertion.Plan)
 	// The rest is context: without it the failure is still reported.
 	view, err := verdict.NewView(l)
-	if err != nil || slices.ContainsFunc(view.State.Resources, func(r lab.Resource) bool { return len(r.Sensitive) > 0 }) {
+	// The journal abridges long values, and holds refused ones that no state has marked.
+	if err != nil || !secrets.Empty() || hasSensitiveVariable(l.Config()) {
 		return failure
 	}
 	failure.Live = view.Holdings(ctx)
 	failure.Calls = view.RelevantCalls(ctx, assertion.Findings)
 	return failure
+}
+
+// secretsOf gathers what any state so far has marked as sensitive, since EC2 can
+// hold a value long after Terraform has dropped it.
+func secretsOf(l *lab.Lab) *secret.Set {
+	secrets := &secret.Set{}
+	if state, err := l.State(); err == nil {
+		secrets.AddState(state)
+	}
+	former, _ := l.FormerResources() // they were read without error when they were current
+	secrets.AddState(&lab.State{Resources: former})
+	return secrets
+}
+
+func hasSensitiveVariable(config *preflight.Config) bool {
+	return config != nil && slices.ContainsFunc(config.Variables, func(v preflight.Variable) bool { return v.Sensitive })
 }
 
 // rerun gives the command that runs just this scenario, in the same way.

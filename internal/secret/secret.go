@@ -14,6 +14,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
@@ -33,6 +34,20 @@ var vocabulary = []string{"tcp", "udp", "icmp", "icmpv6", "all", "allow", "deny"
 
 // AddAttribute adds an attribute that Terraform marks as sensitive.
 func (s *Set) AddAttribute(value cty.Value) { s.add(value, vocabulary) }
+
+// AddState adds the attributes and outputs that a state marks as sensitive.
+func (s *Set) AddState(state *lab.State) {
+	for _, resource := range state.Resources {
+		for _, name := range resource.Sensitive {
+			s.AddAttribute(lab.Attribute(resource.Values, name))
+		}
+	}
+	for _, output := range state.Outputs {
+		if output.Sensitive {
+			s.AddAttribute(output.Value.Value)
+		}
+	}
+}
 
 func (s *Set) add(value cty.Value, except []string) {
 	s.mu.Lock()
