@@ -72,15 +72,15 @@ func mixedOwnership(list *live.List, inline, standalone string) Cause {
 	}
 }
 
-// AbsentBlocks explains why rows stay when their last block has gone.
-func AbsentBlocks(attribute string) Cause {
+// absentBlocks explains why rows stay when their last block has gone.
+func absentBlocks(attribute string) Cause {
 	return Cause{
 		Why: fmt.Sprintf("The provider reads a resource with no %s block as \"leave them as they are\", not as \"there are none\".", attribute),
 		Fix: attribute + " = []", Evidence: providerIssues + "20046",
 	}
 }
 
-// absentEntries is AbsentBlocks for a prefix list, whose blocks have no attribute form.
+// absentEntries is absentBlocks for a prefix list, whose blocks have no attribute form.
 var absentEntries = Cause{
 	Why: `The provider reads a prefix list with no entry block as "leave them as they are", not as "there are none".`,
 	Fix: "write each entry as an aws_ec2_managed_prefix_list_entry",
@@ -90,7 +90,7 @@ func absentBlocksOf(list *live.List) Cause {
 	if list == live.Entries {
 		return absentEntries
 	}
-	return AbsentBlocks(list.Attribute)
+	return absentBlocks(list.Attribute)
 }
 
 func forgottenRule(address string) Cause {

@@ -27,7 +27,7 @@ func Converges(ctx context.Context, l *lab.Lab) error {
 		return ExplainCommand(ctx, l, err)
 	}
 	// Explained now, while EC2 still holds what this plan was made from.
-	findings, err := ExplainPlan(ctx, l, first, PerpetualDiff)
+	findings, err := explainPlan(ctx, l, first, PerpetualDiff)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func describeCycle(ctx context.Context, l *lab.Lab, plan *lab.Plan, cycle []stri
 	}
 	// The first plan may also have held changes that have since settled.
 	failure.Plan = plan.Text
-	failure.Findings, err = ExplainPlan(ctx, l, plan, kind)
+	failure.Findings, err = explainPlan(ctx, l, plan, kind)
 	return err
 }
 
@@ -93,7 +93,7 @@ func PlanIsEmpty(ctx context.Context, l *lab.Lab) error {
 	if err != nil || plan.Empty() {
 		return err
 	}
-	findings, err := ExplainPlan(ctx, l, plan, PerpetualDiff)
+	findings, err := explainPlan(ctx, l, plan, PerpetualDiff)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func PlanIsExactly(ctx context.Context, l *lab.Lab, want []lab.Change) error {
 	for _, change := range absent {
 		failure.Summary += "\n  not planned: " + key(change)
 	}
-	if failure.Findings, err = ExplainPlan(ctx, l, &lab.Plan{Changes: extra}, PerpetualDiff); err != nil {
+	if failure.Findings, err = explainPlan(ctx, l, &lab.Plan{Changes: extra}, PerpetualDiff); err != nil {
 		return err
 	}
 	view, err := NewView(l)

@@ -18,8 +18,8 @@ import (
 // Masked stands in for a value that Terraform marks as sensitive.
 const Masked = "(sensitive value)"
 
-// ExplainPlan gives a finding for each change in a plan that should be empty.
-func ExplainPlan(ctx context.Context, l *lab.Lab, plan *lab.Plan, kind Kind) ([]Finding, error) {
+// explainPlan gives a finding for each change in a plan that should be empty.
+func explainPlan(ctx context.Context, l *lab.Lab, plan *lab.Plan, kind Kind) ([]Finding, error) {
 	view, err := NewView(l)
 	if err != nil {
 		return nil, err

@@ -24,9 +24,9 @@ func (e *InconclusiveError) Error() string {
 	return fmt.Sprintf("inconclusive, because %s: %v", e.Reason, e.Err)
 }
 
-// CompareWithFreshApply is the oracle for removal: applying A and then B must
+// compareWithFreshApply is the oracle for removal: applying A and then B must
 // leave EC2 as applying only B does. The lab must have converged.
-func CompareWithFreshApply(ctx context.Context, l *lab.Lab) ([]Finding, error) {
+func compareWithFreshApply(ctx context.Context, l *lab.Lab) ([]Finding, error) {
 	return compareWithFork(ctx, l, func(fresh *lab.Lab) error {
 		err := fresh.Apply(ctx)
 		var failed *lab.CommandError
@@ -37,7 +37,7 @@ func CompareWithFreshApply(ctx context.Context, l *lab.Lab) ([]Finding, error) {
 	})
 }
 
-// CompareWithApplied is CompareWithFreshApply for a caller that has applied a
+// CompareWithApplied is compareWithFreshApply for a caller that has applied a
 // fresh fork itself. It changes neither lab.
 func CompareWithApplied(ctx context.Context, l, fresh *lab.Lab) ([]Finding, error) {
 	return withOrigin(ctx, l, func(_ *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error) {
@@ -140,7 +140,7 @@ func MatchesFreshApply(ctx context.Context, l *lab.Lab) error {
 
 // SettledMatchesFreshApply is MatchesFreshApply for a lab that has just converged.
 func SettledMatchesFreshApply(ctx context.Context, l *lab.Lab) error {
-	findings, err := CompareWithFreshApply(ctx, l)
+	findings, err := compareWithFreshApply(ctx, l)
 	return failIfErrors("EC2 does not match a fresh apply of this configuration", findings, err)
 }
 
