@@ -5,7 +5,7 @@
 TERRAFORM ?= 1.15.5
 
 .PHONY: build run nightly test lint bench clean
-.PHONY: test-clients test-container test-install image snapshot
+.PHONY: test-docs test-clients test-container test-install image snapshot
 
 build:
 	go build -o bin/ec2spec ./cmd/ec2spec
@@ -18,7 +18,10 @@ nightly:
 
 test:
 	ci/test
-	@echo "That needed no Docker: make test-container covers the rest. See also test-clients and test-install."
+	@echo "That needed no Docker: make test-container covers the rest. See also test-docs, test-clients and test-install."
+
+test-docs:
+	ci/test-docs
 
 test-clients:
 	ci/test-clients
@@ -40,7 +43,7 @@ lint:
 	ci/lint
 
 bench:
-	ci/bench
+	ci/bench $(ARGS)
 
 clean:
 	rm -rf bin dist out

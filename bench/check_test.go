@@ -2,9 +2,10 @@ package bench
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/ec2spec/ec2spec/internal/report"
@@ -32,12 +33,8 @@ func benchmarkCheck(b *testing.B, dir string) {
 // groupsModule has a VPC and, for each n, two groups, one with a block and one with two rule resources.
 func groupsModule(b *testing.B, n int) string {
 	b.Helper()
-	const module = `locals { n = %d }
-
-resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
-
-resource "aws_security_group" "inline" {
-  count  = local.n
+	const groups = `
+resource "aws_security_group" "inline_N" {
   vpc_id = aws_vpc.main.id
   ingress {
     protocol    = "tcp"
@@ -47,30 +44,32 @@ resource "aws_security_group" "inline" {
   }
 }
 
-resource "aws_security_group" "separate" {
-  count  = local.n
+resource "aws_security_group" "separate_N" {
   vpc_id = aws_vpc.main.id
 }
 
-resource "aws_security_group_rule" "by_content" {
-  count                    = local.n
-  security_group_id        = aws_security_group.separate[count.index].id
+resource "aws_security_group_rule" "by_content_N" {
+  security_group_id        = aws_security_group.separate_N.id
   type                     = "ingress"
   protocol                 = "tcp"
   from_port                = 5432
   to_port                  = 5432
-  source_security_group_id = aws_security_group.inline[count.index].id
+  source_security_group_id = aws_security_group.inline_N.id
 }
 
-resource "aws_vpc_security_group_egress_rule" "by_id" {
-  count             = local.n
-  security_group_id = aws_security_group.separate[count.index].id
+resource "aws_vpc_security_group_egress_rule" "by_id_N" {
+  security_group_id = aws_security_group.separate_N.id
   ip_protocol       = "-1"
   cidr_ipv4         = "0.0.0.0/0"
 }
 `
+	// Written out: Terraform itself takes quadratic time over references into a counted resource.
+	module := `resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }`
+	for i := range n {
+		module += strings.ReplaceAll(groups, "_N", "_"+strconv.Itoa(i))
+	}
 	dir := b.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), fmt.Appendf(nil, module, n), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(module), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	return dir

@@ -47,6 +47,26 @@ jobs:
           overwrite: true
           retention-days: 3
 
+  explore:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: ci/nightly explore
+      - uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: out/nightly/findings/
+          overwrite: true
+
   report:
     needs: shard
     # It runs after a broken shard too, to say which part is missing.

@@ -30,7 +30,7 @@ func TestFeaturesRunAgainstTheContainer(t *testing.T) {
 	}
 	// These use Terraform, separate accounts, cloning and quotas.
 	cmd := exec.CommandContext(t.Context(), "../../bin/ec2spec", "run",
-		"builtin:features/terraform/removing-rules.feature", "builtin:features/ec2/security-groups/quotas.feature",
+		"builtin:features/terraform/security-groups/removing-rules.feature", "builtin:features/ec2/security-groups/quotas.feature",
 		"--endpoint", url, "--terraform", "1.15.5", "--format", "json")
 	cmd.Stderr = t.Output()
 	output, err := cmd.Output()

@@ -227,7 +227,8 @@ func (c *watchedCommand) isStuck(action, request string, now time.Time) bool {
 	if len(times) >= steadyCalls && quiet >= sleepPatience && now.Sub(times[0]) >= sleepPatience {
 		return true
 	}
-	if !backsOff(times) || quiet < quietBeforeStall {
+	// Resources that make the same call in turn report progress between their calls.
+	if !backsOff(times) || quiet < quietBeforeStall || times[len(times)-3].Before(c.lastProgress) {
 		return false
 	}
 	waiting := 0

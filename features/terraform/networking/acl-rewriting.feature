@@ -34,7 +34,7 @@ Feature: What EC2 rewrites in a network ACL entry
       }
       """
 
-  @founding @masking
+  @founding
   Scenario: An ACL rule written as EC2 stores it settles
     Given the variable "range" is "10.42.0.0/16"
     When I apply
