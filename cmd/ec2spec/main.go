@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ec2spec/ec2spec/cmd/ec2spec/internal/nopath"
 	"github.com/ec2spec/ec2spec/internal/report"
 )
 
@@ -26,6 +27,8 @@ const (
 )
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func init() { nopath.Restore() }
 
 func main() {
 	// Caught, so that labs are cleaned up. A closed pipe must not skip that either.

@@ -114,6 +114,8 @@ func (g *generator) choosers(r rule) []func(*rule) {
 // portPool gives the pairs of from and to that make sense for a protocol.
 func portPool(r *rule) [][2]string {
 	switch protocol := r.list.Canonical(r.row).Protocol; {
+	case protocol == "icmpv6":
+		return icmpKinds[:1] // in a group, EC2 refuses any other kind beside an IPv4 range
 	case live.IsICMP(protocol):
 		return icmpKinds
 	case live.HasPorts(protocol):

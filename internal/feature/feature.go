@@ -76,7 +76,7 @@ func (s *Scenario) Location() string { return fmt.Sprintf("%s:%d", s.Feature.Pat
 // Symptoms returns the texts that a known bug's failure must contain.
 func (s *Scenario) Symptoms() (symptoms []string) {
 	for line := range strings.Lines(s.Description) {
-		if symptom, found := strings.CutPrefix(strings.TrimSpace(line), "Symptom:"); found {
+		if label, symptom, found := strings.Cut(line, ":"); found && strings.EqualFold(strings.TrimSpace(label), "Symptom") {
 			symptoms = append(symptoms, strings.TrimSpace(symptom))
 		}
 	}

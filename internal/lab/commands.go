@@ -111,7 +111,7 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 	d.terraform.SetStderr(&stderr)
 	err := callOrKill(watched, d.dir, call)
 	interrupted := watched.Err() != nil
-	stall := stopWatching()
+	stall, unfinished := stopWatching()
 	l.refused = append(l.refused, d.sandbox.TakeRefused()...)
 
 	var exit *exec.ExitError
@@ -135,10 +135,12 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 		return stdout.String(), nil
 	case stall == nil && (exit == nil || signalled):
 		return "", fmt.Errorf("terraform %s could not finish: %w", command, err)
+	case stall == nil && crash == "" && providerGone.MatchString(output) && !strings.Contains(output, "panic: "):
+		return "", fmt.Errorf("the provider ended without a word during terraform %s; was it killed, or out of memory?\n%s", command, output)
 	case command == "init" || diskFull.MatchString(output):
 		return "", fmt.Errorf("terraform %s could not run:\n%s", command, output)
 	}
-	return "", &CommandError{Command: command, Output: output, Stall: stall, Crash: crash}
+	return "", &CommandError{Command: command, Output: output, Unfinished: unfinished, Stall: stall, Crash: crash}
 }
 
 // callOrKill makes sure that an interrupted call returns. terraform-exec kills only
@@ -158,6 +160,7 @@ func callOrKill(ctx context.Context, dir string, call func(context.Context) erro
 
 var (
 	providerLost = regexp.MustCompile(`Plugin did not respond|Plugin error|rpc error: code = (Unavailable|Unknown|Canceled)`)
+	providerGone = regexp.MustCompile(`Plugin did not respond|rpc error: code = Unavailable`)
 	diskFull     = regexp.MustCompile(`no space\s+left\s+on\s+device`)
 	// Request ids differ from run to run and say nothing about an emulator.
 	requestID = regexp.MustCompile(`(?i)(RequestID: [0-9a-f-]*, |, request id: [0-9a-f-]*)`)

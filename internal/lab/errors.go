@@ -13,6 +13,8 @@ type CommandError struct {
 	Command string
 	// Output is what Terraform wrote to stderr, with the user's own file names.
 	Output string
+	// Unfinished holds the resources whose change began and did not complete.
+	Unfinished []string
 	// Stall is set when the provider was stopped for polling in vain.
 	Stall *Stall
 	// Crash holds the panic of a provider that crashed.

@@ -89,8 +89,9 @@ type watchedCommand struct {
 	backstop *time.Timer
 }
 
-// begin watches one command, which must run under the returned context.
-func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool) (context.Context, func() *Stall) {
+// begin watches one command, which must run under the returned context. The
+// function ends the watch, and gives any stall and the resources that did not finish.
+func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool) (context.Context, func() (*Stall, []string)) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := &watchedCommand{
 		account: a, ctx: ctx, cancel: cancel, revokesOnDelete: revokesOnDelete, lastProgress: time.Now(),
@@ -99,7 +100,7 @@ func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.command = c
-	return ctx, func() *Stall {
+	return ctx, func() (*Stall, []string) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.command = nil
@@ -107,7 +108,7 @@ func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool)
 		if c.backstop != nil {
 			c.backstop.Stop()
 		}
-		return c.stall
+		return c.stall, slices.Sorted(maps.Keys(c.inFlight))
 	}
 }
 

@@ -54,7 +54,7 @@ func TestStallWatch(t *testing.T) {
 					break
 				}
 			}
-			if stall := end(); stoppedAt != test.stoppedAt || (stall != nil) != (stoppedAt > 0) {
+			if stall, _ := end(); stoppedAt != test.stoppedAt || (stall != nil) != (stoppedAt > 0) {
 				t.Errorf("stopped at %v s with %v, want %v s", stoppedAt, stall, test.stoppedAt)
 			}
 		})

@@ -236,6 +236,8 @@ func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
 	f := Finding{Kind: ApplyError, Message: "terraform " + failed.Command + " failed", Detail: failed.Output}
 	if match := failedAddress.FindStringSubmatch(failed.Output); match != nil {
 		f.Address = match[1] + match[2]
+	} else if len(failed.Unfinished) == 1 {
+		f.Address = failed.Unfinished[0] // Terraform does not name a resource that it fails to destroy
 	}
 	evidence := failed.Output
 	if stall := failed.Stall; stall != nil {
