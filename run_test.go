@@ -3,6 +3,7 @@ package ec2spec_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -97,4 +98,18 @@ func TestEmulatorLinksOnlyTheSDK(t *testing.T) {
 			t.Errorf("importing fakeec2 links %s", path)
 		}
 	}
+}
+
+func TestOwnStepCanBeMadeOfBuiltInOnes(t *testing.T) {
+	dir := t.TempDir()
+	text := "Feature: Nested\n  Scenario: A quota\n    Given a tiny account\n    When I call \"CreateVpc\" with:\n" +
+		"      \"\"\"\n      {\"CidrBlock\": \"10.0.0.0/16\"}\n      \"\"\"\n    Then the call fails with \"VpcLimitExceeded\"\n"
+	if err := os.WriteFile(filepath.Join(dir, "nested.feature"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ec2spec.Run(t, dir, ec2spec.WithTerraform("1.15.5"), ec2spec.WithSteps(func(sc *godog.ScenarioContext) {
+		sc.Step(`^a tiny account$`, func() godog.Steps {
+			return godog.Steps{`the region is "eu-west-1"`, `the quota "vpcs-per-region" is 1`}
+		})
+	}))
 }

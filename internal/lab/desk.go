@@ -46,10 +46,6 @@ const (
 	lockFile  = ".terraform.lock.hcl"
 )
 
-// initFiles are what init leaves behind. They follow a changed configuration,
-// as they would in a user's own directory.
-var initFiles = []string{lockFile, ".terraform/providers", ".terraform/plugins", ".terraform/plugin_path"}
-
 // interruptGrace is how long an interrupted Terraform has before it is killed.
 const interruptGrace = 2 * time.Second
 
@@ -89,7 +85,7 @@ func (l *Lab) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := errors.Join(l.writeVariables(), l.writeState()); err != nil {
+	if err := errors.Join(l.setUpCLI(), l.writeVariables(), l.writeState()); err != nil {
 		return err
 	}
 	return l.installPlugins(ctx)
@@ -170,24 +166,12 @@ func (l *Lab) writeConfig() error {
 		}
 	}
 	if root != d.root {
-		if d.terraform, err = l.newTerraform(root); err != nil {
+		if d.terraform, err = tfexec.NewTerraform(root, l.bench.CLI.Path); err != nil {
 			return err
 		}
 	}
 	d.config, d.root = l.config, root
 	return d.sandbox.SetProfiles(l.config.Profiles)
-}
-
-func moveInitFiles(from, to string) error {
-	if err := os.MkdirAll(filepath.Join(to, ".terraform"), 0o700); err != nil {
-		return err
-	}
-	for _, name := range initFiles {
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 // refusesCABundle holds the providers that cannot start when AWS_CA_BUNDLE is set:
@@ -204,17 +188,14 @@ func (l *Lab) env() map[string]string {
 	return env
 }
 
-func (l *Lab) newTerraform(root string) (*tfexec.Terraform, error) {
-	terraform, err := tfexec.NewTerraform(root, l.bench.CLI.Path)
-	if err != nil {
-		return nil, err
-	}
+// setUpCLI runs before each command, since the environment follows the provider.
+func (l *Lab) setUpCLI() error {
 	env := l.env()
 	if !l.bench.settings.Plain {
 		// With a trimmed schema the CLI ends long before it needs the memory back.
 		env["GOGC"], env["GOMEMLIMIT"] = "off", "512MiB"
 	}
-	return terraform, errors.Join(terraform.SetEnv(env), terraform.SetWaitDelay(interruptGrace))
+	return errors.Join(l.desk.terraform.SetEnv(env), l.desk.terraform.SetWaitDelay(interruptGrace))
 }
 
 func (d *desk) variablesPath() string { return filepath.Join(d.dir, "variables.tfvars") }
@@ -249,45 +230,6 @@ func (l *Lab) readState() error {
 	}
 	if err == nil && !bytes.Equal(state, l.state.content) {
 		l.setState(state)
-	}
-	return err
-}
-
-// installPlugins runs an offline init when a provider is not yet installed.
-func (l *Lab) installPlugins(ctx context.Context) error {
-	plugins, err := l.plugins(ctx)
-	if err != nil {
-		return err
-	}
-	d := l.desk
-	paths := map[string]string{}
-	missing := false
-	for name, plugin := range plugins {
-		paths[name] = plugin.Path
-		missing = missing || d.installed[name] != plugin.Path
-	}
-	if !missing {
-		return nil
-	}
-	mirror := filepath.Join(d.dir, "mirror")
-	stale := []string{mirror}
-	for _, name := range initFiles {
-		stale = append(stale, filepath.Join(d.root, name))
-	}
-	for _, path := range stale {
-		if err := os.RemoveAll(path); err != nil {
-			return err
-		}
-	}
-	if err := toolchain.Mirror(mirror, l.bench.CLI, slices.Collect(maps.Values(plugins))...); err != nil {
-		return err
-	}
-	clear(d.installed)
-	_, err = l.run(ctx, "init", func(ctx context.Context) error {
-		return d.terraform.Init(ctx, tfexec.PluginDir(mirror), tfexec.Get(false), tfexec.Reattach(d.reattach))
-	})
-	if err == nil {
-		d.installed = paths
 	}
 	return err
 }

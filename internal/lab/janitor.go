@@ -10,7 +10,7 @@ import (
 // the directory $1. Plugins ignore SIGINT and outlive a killed Terraform, and
 // only their environment tells whose they are. Without /proc it finds nothing.
 const killSandboxed = `
-for file in $(grep -lsaF -e "AWS_CA_BUNDLE=$1/" -e "SSL_CERT_FILE=$1/" /proc/[0-9]*/environ); do
+for file in $(grep -lsaF -e "AWS_CONFIG_FILE=$1/" -e "SSL_CERT_FILE=$1/" /proc/[0-9]*/environ); do
 	pid=${file#/proc/}
 	kill -9 "${pid%/environ}"
 done

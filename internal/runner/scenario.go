@@ -110,7 +110,7 @@ func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*g
 
 	ended := ending{step: len(scenario.Steps) - 1}
 	passed := 0
-	afterStep := func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
+	afterStep := func(ctx context.Context, step *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
 		if ended.err != nil {
 			return ctx, nil //nolint:nilerr // godog has that error; this is a step that it skipped.
 		}
@@ -118,7 +118,9 @@ func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*g
 		case godog.StepUndefined:
 			err = lab.CannotRun(vocabulary.Undefined(scenario.Feature.Path, scenario.Steps[session.Current]))
 		case godog.StepPassed:
-			passed++
+			if !vocabulary.IsNested(step) {
+				passed++
+			}
 		}
 		// An unsupported call spoils the verdict, whatever the step made of it.
 		if err = cmp.Or(lab.CannotRun(session.Lab.CheckSupported(ctx)), err); err != nil {

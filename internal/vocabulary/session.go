@@ -53,16 +53,25 @@ func FromContext(ctx context.Context) *Session {
 	return s
 }
 
+// IsNested reports whether a step comes from the godog.Steps that a project's own step returned.
+func IsNested(step *godog.Step) bool { return step.Id == "" }
+
 // Bind registers every step with godog, for a run of the session's scenario.
 func (s *Session) Bind(sc *godog.ScenarioContext) {
-	sc.StepContext().Before(func(ctx context.Context, _ *godog.Step) (context.Context, error) {
-		s.Current++
+	var running feature.Step
+	sc.StepContext().Before(func(ctx context.Context, step *godog.Step) (context.Context, error) {
+		if IsNested(step) {
+			running = feature.Step{Text: step.Text, Line: running.Line}
+		} else {
+			s.Current++
+			running = s.Scenario.Steps[s.Current]
+		}
 		return context.WithValue(ctx, sessionKey{}, s), nil
 	})
 	for definition := range all {
 		// godog's own steps have no line numbers, so handlers get ours.
 		sc.Step(definition.pattern, func(ctx context.Context) error {
-			_, c := match(s.Scenario.Steps[s.Current])
+			_, c := match(running)
 			return definition.run(ctx, s, c)
 		})
 	}
