@@ -106,7 +106,7 @@ func isCleanRefusal(ctx context.Context, l *lab.Lab, failure *verdict.Failure) b
 var (
 	resourceTypeIn = regexp.MustCompile(`aws_[a-z0-9_]+`)
 	// particulars are the values in a message, which vary between failures with one cause.
-	particulars = regexp.MustCompile(`"[^"]*"|\([^()]*\)|\S*[\d/]\S*|\baws_\S+|\b(self|tcp|udp|icmp|ingress|egress|route|all traffic|protocol|from|to)\b`)
+	particulars = regexp.MustCompile(`"[^"]*"|\([^()]*\)|\S*[\d/]\S*|\baws_\S+|\b(self|tcp|udp|icmp|icmpv6|ingress|egress|route|all traffic|protocol|from|to)\b`)
 	errorLine   = regexp.MustCompile(`(?s)Error: (.*?)(\n\n|$)`)
 )
 

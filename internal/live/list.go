@@ -124,7 +124,8 @@ func (l *List) Canonical(row Row) Row {
 	if protocol, ok := l.protocols[row.Protocol]; ok {
 		row.Protocol = protocol
 	}
-	if !HasPorts(row.Protocol) {
+	// Only an ACL keeps the number 58, and it ignores the type and code beside an IPv4 range.
+	if !HasPorts(row.Protocol) || (row.Protocol == "58" && !strings.Contains(row.Source, ":")) {
 		row.From, row.To = "", ""
 	}
 	if prefix, err := netip.ParsePrefix(row.Source); err == nil {

@@ -128,6 +128,11 @@ var icmpPortsInACL = Cause{
 	Fix: "write from_port = 0 and to_port = 0", Evidence: providerIssues + "58",
 }
 
+var icmpv6BesideIPv4 = Cause{
+	Why: "EC2 ignores the type and code of an ICMPv6 entry that has an IPv4 range.",
+	Fix: `write protocol "icmp" for an IPv4 range, or give ipv6_cidr_block`, Evidence: "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateNetworkAclEntry.html",
+}
+
 var portsWithoutProtocol = Cause{
 	Why: "EC2 discards the ports of a protocol that has none when a rule is created, reports them as -1, and refuses them when it is changed.",
 	Fix: "leave from_port and to_port out", Evidence: providerIssues + "30035",

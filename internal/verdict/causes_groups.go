@@ -148,7 +148,7 @@ func causesOfRefusal(change lab.Change, evidence string) []Cause {
 	switch evidence = OneLine(evidence); {
 	case change.Type != groupRuleType:
 		return nil
-	case change.Action == lab.Replace && before.text("protocol") != after.text("protocol") && strings.Contains(evidence, "InvalidPermission.NotFound"):
+	case change.Action == lab.Replace && before.text("protocol") != after.text("protocol") && strings.Contains(strings.ToLower(evidence), "revok"):
 		return []Cause{revokedUnderNewProtocol}
 	case change.Action == lab.Create && after.text("protocol") == "58" && evidence == "":
 		return []Cause{protocol58}

@@ -206,6 +206,9 @@ func causesInValues(change lab.Change) (causes []Cause) {
 			if live.IsICMP(protocol) && hasPort("0") {
 				causes = append(causes, icmpPortsInACL)
 			}
+			if entry := aclRows(part)[0]; live.IsICMP(protocol) && live.ACLIngress.Canonical(entry).From == "" && entry.From+entry.To != "00" {
+				causes = append(causes, icmpv6BesideIPv4)
+			}
 		case strings.HasPrefix(change.Type, "aws_vpc_security_group_") && !live.HasPorts(protocol) && hasPort("-1"):
 			causes = append(causes, portsWithoutProtocol)
 		case len(groupRows(part, "self")) == 0 && (change.Action != lab.Create || part.text("security_group_id") != ""):

@@ -106,3 +106,42 @@ Feature: What EC2 rewrites in a network ACL entry
 
     Given the variable "port" is -1
     Then applying fails with "to be a valid port number or 0"
+
+  Rule: ICMPv6 has a type and a code only beside an IPv6 range
+    With protocol 58 and an IPv4 range, EC2 accepts the entry and ignores both.
+
+    Background:
+      Given the configuration:
+        """hcl
+        variable "protocol" {}
+
+        resource "aws_vpc" "main" {
+          cidr_block = "10.0.0.0/16"
+        }
+
+        resource "aws_network_acl" "web" {
+          vpc_id = aws_vpc.main.id
+
+          ingress {
+            rule_no    = 100
+            action     = "allow"
+            protocol   = var.protocol
+            icmp_type  = -1
+            icmp_code  = -1
+            from_port  = 0
+            to_port    = 0
+            cidr_block = "192.0.2.0/24"
+          }
+        }
+        """
+
+    @known-bug
+    Scenario: An inline ICMPv6 entry with an IPv4 range settles
+      Symptom: ignores the type and code of an ICMPv6 entry
+
+      Given the variable "protocol" is "58"
+      Then the configuration converges
+
+    Scenario: As ICMP, the same entry settles
+      Given the variable "protocol" is "1"
+      Then the configuration converges

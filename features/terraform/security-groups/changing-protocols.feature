@@ -35,6 +35,34 @@ Feature: Changing a rule's protocol
     When the variable "protocol" is "udp"
     Then EC2 matches a fresh apply
 
+  @known-bug
+  Scenario: Changing tcp to icmp applies
+    The revoke carries the new protocol and the old port, which is no ICMP type.
+
+    Symptom: ICMP type (443) out of range
+    Symptom: revokes the old rule under the new protocol
+
+    Given the configuration:
+      """hcl
+      variable "ping" {
+        default = false
+      }
+
+      resource "aws_security_group" "web" {}
+
+      resource "aws_security_group_rule" "health" {
+        security_group_id = aws_security_group.web.id
+        type              = "ingress"
+        protocol          = var.ping ? "icmp" : "tcp"
+        from_port         = var.ping ? 8 : 443
+        to_port           = var.ping ? 0 : 443
+        cidr_blocks       = ["10.1.0.0/16"]
+      }
+      """
+    And I apply
+    When the variable "ping" is true
+    Then applying succeeds
+
   @known-bug:<=4.23.0
   Scenario: In another VPC, the change applies without an error
     Where this passes, the tcp port is left open as above.
