@@ -112,10 +112,13 @@ func (v *View) revokedAfterImport(groupID string, absent []live.Row) bool {
 // explainUnplanned says why a rule that EC2 has lost is not planned again, if that is what happened.
 func (v *View) explainUnplanned(ctx context.Context, want lab.Change) (Finding, bool) {
 	resource, err := v.State.Find(want.Address)
-	if err != nil || want.Action != lab.Create || resource.Type != groupRuleType || !v.lab.Provider().Satisfies(missesRevokes) {
+	if err != nil || want.Action != lab.Create || resource.Type != groupRuleType {
 		return Finding{}, false
 	}
-	f := Finding{Kind: UndetectedDrift, Address: want.Address, Message: "its rule has gone, and Terraform does not notice", Causes: []Cause{unnoticedRevoke}}
+	f := Finding{Kind: UndetectedDrift, Address: want.Address, Message: "its rule has gone, and Terraform does not notice"}
+	if v.lab.Provider().Satisfies(missesRevokes) {
+		f.Causes = []Cause{unnoticedRevoke}
+	}
 	v.showRows(ctx, lab.Change{Type: resource.Type, After: resource.Values}, &f)
 	return f.located(v.lab), slices.Equal(f.Stored, orNothing(nil))
 }

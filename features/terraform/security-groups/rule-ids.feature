@@ -48,7 +48,7 @@ Feature: Rules with ids of their own
       | protocol | from | to  | source      |
       | tcp      | 443  | 443 | 10.2.0.0/16 |
 
-  Scenario: A deleted rule is planned again
+  Scenario: A rule deleted by hand is found missing by its id
     When someone removes from the ingress of "aws_security_group.web":
       | protocol | from | to  | source      |
       | tcp      | 443  | 443 | 10.1.0.0/16 |
