@@ -18,6 +18,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,7 +93,7 @@ func TestSamples(t *testing.T) {
 			outputs := t.TempDir()
 			script, expected := scriptOf(t, page, outputs)
 			cmd := exec.CommandContext(t.Context(), "bash", "-euc", `source "$CHECKOUT/docs/testdata/common.sh"`+"\n"+script)
-			cmd.Dir, cmd.Env = t.TempDir(), append(env, "PAGE="+name)
+			cmd.Dir, cmd.Env = t.TempDir(), slices.Concat(env, []string{"PAGE=" + name})
 			if output, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v:\n%s", err, output)
 			}

@@ -170,7 +170,7 @@ func decodeJSON[T any](s *Session, doc *feature.Doc, into T) error {
 	return nil
 }
 
-var errNoCall = errors.New(`no step has made a call yet; use I call "ACTION" with:`)
+var errNoCall = errors.New(`no "I call" step has come before this one`)
 
 func callFails(_ context.Context, s *Session, c call) error {
 	last, code, text := s.lastCall, c.args[0], ""
