@@ -23,7 +23,7 @@ import (
 // Stall is a provider that kept repeating a call whose answer could not change.
 // Left alone it would do so until its own timeout, five minutes or more.
 type Stall struct {
-	// Addresses are the resources that were still in flight.
+	// Addresses are the resources that were in flight and never finished.
 	Addresses []string
 	Action    string
 	// Answer is the error that EC2 kept giving, if any.
@@ -82,9 +82,7 @@ type watchedCommand struct {
 	lastProgress time.Time
 	inFlight     map[string]bool
 	// repeats holds when each request came, since the account last changed.
-	repeats map[string][]time.Time
-	// hopeless holds the requests that are being refused.
-	hopeless map[string]bool
+	repeats  map[string][]time.Time
 	stall    *Stall
 	backstop *time.Timer
 }
@@ -95,7 +93,7 @@ func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool)
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := &watchedCommand{
 		account: a, ctx: ctx, cancel: cancel, revokesOnDelete: revokesOnDelete, lastProgress: time.Now(),
-		inFlight: map[string]bool{}, repeats: map[string][]time.Time{}, hopeless: map[string]bool{},
+		inFlight: map[string]bool{}, repeats: map[string][]time.Time{},
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -107,6 +105,9 @@ func (w *stallWatch) begin(ctx context.Context, a account, revokesOnDelete bool)
 		cancel(nil)
 		if c.backstop != nil {
 			c.backstop.Stop()
+		}
+		if c.stall != nil {
+			c.stall.Addresses = slices.DeleteFunc(c.stall.Addresses, func(address string) bool { return !c.inFlight[address] })
 		}
 		return c.stall, slices.Sorted(maps.Keys(c.inFlight))
 	}
@@ -194,19 +195,16 @@ func (w *stallWatch) admit(action, request string, now time.Time) (account, stri
 		return nil, "the command that made this call has ended"
 	}
 	const stalled = "ec2spec ended a wait that could only time out"
-	if c.hopeless[request] {
-		return nil, stalled
-	}
 	c.repeats[request] = append(c.repeats[request], now)
 	if !c.isStuck(action, request, now) {
 		return c.account, ""
 	}
 	answer, injected := c.lastAnswer(action, len(c.repeats[request])-1)
+	// Only this call is refused: a resource that waits its turn may make the same one next.
+	delete(c.repeats, request)
 	if injected {
-		delete(c.repeats, request)
 		return c.account, ""
 	}
-	c.hopeless[request] = true
 	if c.stall == nil {
 		c.stall = &Stall{Action: action, Answer: answer, Addresses: slices.Sorted(maps.Keys(c.inFlight))}
 		c.backstop = time.AfterFunc(stallGrace, func() { c.cancel(errors.New(stalled)) })

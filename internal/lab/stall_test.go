@@ -69,3 +69,27 @@ func TestLateCallsReachNoAccount(t *testing.T) {
 		t.Error("a call was served after its command had ended")
 	}
 }
+
+func TestStallSparesAResourceThatWaitsItsTurn(t *testing.T) {
+	watch := &stallWatch{}
+	_, end := watch.begin(t.Context(), newLocalAccount(), false)
+	_, _ = watch.Write([]byte("aws_security_group_rule.queued: Creating...\n"))
+	_, _ = watch.Write([]byte("aws_security_group_rule.stuck: Creating...\n"))
+	now := time.Now()
+	admit := func() bool {
+		target, _ := watch.admit("DescribeSecurityGroups", "request", now)
+		return target != nil
+	}
+	for calls := 0; admit(); calls++ {
+		if now = now.Add(10 * time.Second); calls > 20 {
+			t.Fatal("the wait was never stopped")
+		}
+	}
+	if !admit() {
+		t.Error("the next resource's read was refused too")
+	}
+	_, _ = watch.Write([]byte("aws_security_group_rule.queued: Creation complete after 0s\n"))
+	if stall, _ := end(); len(stall.Addresses) != 1 || stall.Addresses[0] != "aws_security_group_rule.stuck" {
+		t.Errorf("the stall blames %v", stall.Addresses)
+	}
+}
