@@ -121,8 +121,11 @@ func faultsOf(finding verdict.Finding) (faults []fault) {
 	resourceType := fault{Finding: finding}.resourceType()
 	for _, cause := range finding.Causes {
 		f := fault{Finding: finding, signature: signature{kind: finding.Kind, cause: outline(cause.Why)}}
-		if finding.Kind == verdict.ApplyError {
+		switch finding.Kind {
+		case verdict.ApplyError:
 			f.signature.resourceType = resourceType // many different bugs end in the same refusal
+		case verdict.UndetectedDrift:
+			f.signature.kind = verdict.Missing // a plan's word for what the oracle calls missing
 		}
 		f.Causes = []verdict.Cause{cause}
 		faults = append(faults, f)
@@ -133,8 +136,6 @@ func faultsOf(finding verdict.Finding) (faults []fault) {
 	symptom := finding.Message
 	if match := errorLine.FindStringSubmatch(finding.Detail); match != nil {
 		symptom = match[1]
-	} else if finding.Kind == verdict.LeftBehind || finding.Kind == verdict.Missing {
-		symptom = "" // steps word these differently
 	}
 	return []fault{{Finding: finding, signature: signature{finding.Kind, resourceType, outline(symptom)}}}
 }

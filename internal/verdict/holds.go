@@ -115,12 +115,17 @@ func (v *View) explainUnplanned(ctx context.Context, want lab.Change) (Finding, 
 	if err != nil || want.Action != lab.Create || resource.Type != groupRuleType {
 		return Finding{}, false
 	}
-	f := Finding{Kind: UndetectedDrift, Address: want.Address, Message: "its rule has gone, and Terraform does not notice"}
-	if v.lab.Provider().Satisfies(missesRevokes) {
-		f.Causes = []Cause{unnoticedRevoke}
-	}
+	f := Finding{Kind: UndetectedDrift, Address: want.Address, Message: "its rule has gone, and Terraform does not notice", Causes: v.causesOfLostRule(resource)}
 	v.showRows(ctx, lab.Change{Type: resource.Type, After: resource.Values}, &f)
 	return f.located(v.lab), slices.Equal(f.Stored, orNothing(nil))
+}
+
+// causesOfLostRule says why the state still has a rule resource whose rule EC2 lacks.
+func (v *View) causesOfLostRule(rule lab.Resource) []Cause {
+	if rule.Type == groupRuleType && v.lab.Provider().Satisfies(missesRevokes) {
+		return []Cause{unnoticedRevoke}
+	}
+	return nil
 }
 
 func orNothing(lines []string) []string {

@@ -83,6 +83,9 @@ func (c *census) surplusRows(name string, list *live.List, other *census, kind K
 			finding.Kind, finding.Message = c.kindOfRow(kind, list, object.ID, row), surplusWording[kind]+text
 			if finding.Kind == LeftBehind {
 				finding.Causes = c.causesOfExtra(list, object.ID, row)
+			} else if address, claimed := c.claimant(list, object.ID, row); claimed && finding.Kind == Missing {
+				rule, _ := c.State.Find(address) // a claimant is in the state
+				finding.Causes = c.causesOfLostRule(rule)
 			}
 		case kind == LeftBehind && description != c.neutral(row.Description):
 			finding.Kind, finding.Message = HistoryDependent, fmt.Sprintf("%s has the description %q %s", text, description, afterFreshApply)
