@@ -43,7 +43,7 @@ lint:
 	ci/lint
 
 bench:
-	ci/bench $(ARGS)
+	ci/bench '$(ARGS)'
 
 clean:
 	rm -rf bin dist out
