@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/hashicorp/go-version"
 )
 
@@ -34,6 +35,11 @@ func condaPackage(p product) string {
 }
 
 func (c condaForge) versions(ctx context.Context, p product) ([]*version.Version, error) {
+	turn, err := c.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer turn.Close()
 	ctx, cancel := context.WithTimeout(ctx, condaListTimeout)
 	defer cancel()
 	dir, err := os.MkdirTemp("", "ec2spec-conda-")
@@ -65,12 +71,27 @@ func (c condaForge) versions(ctx context.Context, p product) ([]*version.Version
 // fetch leaves the choice between builds of one version to micromamba, which
 // takes the highest build number.
 func (c condaForge) fetch(ctx context.Context, r release, dir string) (string, error) {
+	turn, err := c.takeTurn(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer turn.Close()
 	prefix := filepath.Join(dir, "env")
 	spec := condaPackage(r.product) + "==" + r.version.String()
 	if _, err := c.run(ctx, dir, "create", "--quiet", "--yes", "--no-deps", "--prefix", prefix, spec); err != nil {
 		return "", err
 	}
 	return findExecutable(r, prefix)
+}
+
+// takeTurn waits until no other micromamba is using the index: one fails if
+// another rewrites it meanwhile.
+func (c condaForge) takeTurn(ctx context.Context) (*flock.Flock, error) {
+	turn := flock.New(filepath.Join(filepath.Dir(c.index), lockDir, "conda-forge.index"))
+	if _, err := turn.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("waiting for another fetch from conda-forge: %w", err)
+	}
+	return turn, nil
 }
 
 // condaSettings are the files in a home directory that tell micromamba about

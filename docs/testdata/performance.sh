@@ -1,0 +1,1 @@
+clone_checkout
