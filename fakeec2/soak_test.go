@@ -71,7 +71,8 @@ func TestConcurrentClients(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Logf("%d rounds of five calls; live heap in MB: %.1f", rounds.Load(), megabytes)
-	if *soak >= time.Minute && megabytes[samples-1] > 1.25*megabytes[samples/2] {
+	// The last sample comes after the clients have stopped.
+	if *soak >= time.Minute && megabytes[samples-2] > 1.25*megabytes[samples/2] {
 		t.Error("memory is still growing in the second half")
 	}
 }
