@@ -80,27 +80,6 @@ func BenchmarkDescribeGroupByID(b *testing.B) {
 	})
 }
 
-func BenchmarkDescribeGroupByIDUncached(b *testing.B) {
-	atTwoSizes(b, func(b *testing.B, e *fakeec2.Emulator, id string) {
-		check(b, e.Inject(fakeec2.Fault{Action: "CreateVpc", Code: "Unused"})) // any fault turns the read cache off
-		send := repeatable(b, "DescribeSecurityGroups GroupId.1="+id)
-		for b.Loop() {
-			send(e)
-		}
-	})
-}
-
-func BenchmarkAuthorizeAndRevoke(b *testing.B) {
-	atTwoSizes(b, func(b *testing.B, e *fakeec2.Emulator, id string) {
-		rule := " GroupId=" + id + tcp(1, 22, anywhere)
-		authorize, revoke := repeatable(b, "AuthorizeSecurityGroupIngress"+rule), repeatable(b, "RevokeSecurityGroupIngress"+rule)
-		for b.Loop() {
-			authorize(e)
-			revoke(e)
-		}
-	})
-}
-
 func BenchmarkClone(b *testing.B) {
 	atTwoSizes(b, func(b *testing.B, e *fakeec2.Emulator, _ string) {
 		for b.Loop() {

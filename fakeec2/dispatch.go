@@ -75,7 +75,7 @@ func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (Ca
 	}
 	err := effect.err
 	if err == nil {
-		err = e.runCached(call, req, target, out)
+		err = e.run(call, req, target, out)
 	}
 
 	var refusal *query.Error
@@ -88,9 +88,6 @@ func (e *Emulator) answer(req *request, target *endpoint, out *bytes.Buffer) (Ca
 		e.world.HideCreated(effect.hideReads)
 	}
 	entry.Changed, entry.Injected, entry.Assumed = e.world.Changed(), effect.err != nil || e.world.Missed(), call.Assumed
-	if entry.Changed {
-		e.reads = readCache{}
-	}
 	if entry.Changed || !req.observer {
 		e.journal.add(&entry)
 	}

@@ -22,7 +22,7 @@ func (e *Emulator) Dump(w io.Writer) error {
 		tables := r.Tables()
 		for _, name := range slices.Sorted(maps.Keys(tables)) {
 			fmt.Fprintf(&b, "  %s\n", name)
-			fields := reflect.VisibleFields(reflect.TypeOf(tables[name][0]))
+			fields := reflect.VisibleFields(reflect.TypeOf(tables[name][0]).Elem())
 			for _, record := range tables[name] {
 				dumpRecord(&b, record, fields)
 			}
@@ -36,7 +36,7 @@ func (e *Emulator) Dump(w io.Writer) error {
 // dumpRecord writes the exported fields that are set.
 func dumpRecord(b *bytes.Buffer, record store.Record, fields []reflect.StructField) {
 	b.WriteString("   ")
-	v := reflect.ValueOf(record)
+	v := reflect.ValueOf(record).Elem()
 	for _, field := range fields {
 		value := v.FieldByIndex(field.Index)
 		if !field.IsExported() || field.Anonymous || value.IsZero() && !value.CanInt() {

@@ -67,10 +67,23 @@ func (c Call) String() string {
 type journal struct {
 	calls []Call
 	total uint64
+	last  struct{ service, action, account, region string }
+}
+
+// detach copies a name out of its request, which the journal would otherwise
+// keep alive. A name that repeats the last one shares its copy.
+func detach(name string, last *string) string {
+	if name != *last {
+		*last = strings.Clone(name)
+	}
+	return *last
 }
 
 func (j *journal) add(c *Call) {
 	c.Seq = j.total + 1
+	last := &j.last
+	c.Service, c.Action = detach(c.Service, &last.service), detach(c.Action, &last.action)
+	c.Account, c.Region = detach(c.Account, &last.account), detach(c.Region, &last.region)
 	if len(j.calls) < maxJournal {
 		j.calls = append(j.calls, *c)
 	} else {
@@ -103,10 +116,9 @@ func (e *Emulator) noteUnsupported(name string) {
 	}
 }
 
-// clip returns a bounded copy, so that the journal does not keep whole requests alive.
 func clip(s string, limit int) string {
 	if len(s) > limit {
 		return strings.ToValidUTF8(s[:limit], "") + "..."
 	}
-	return strings.Clone(s)
+	return s
 }

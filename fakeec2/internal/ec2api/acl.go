@@ -52,6 +52,7 @@ type aclAssociation struct {
 
 func (a aclAssociation) Key() string     { return a.ID }
 func (a aclAssociation) Links() []string { return []string{a.ACL, partOf(a.Subnet)} }
+func (a aclAssociation) whole() string   { return a.ACL }
 
 const aclAssociations = store.Table[aclAssociation]("network-acl-association")
 
@@ -83,7 +84,7 @@ func catchAll(aclID string, outbound bool, number int32, verdict types.RuleActio
 func addBuiltInEntries(c *call, a acl, f family) {
 	for _, outbound := range []bool{ingress, egress} {
 		aclEntries.Put(c.Region, catchAll(a.ID, outbound, denyAllNumber[f], types.RuleActionDeny, f))
-		custom := keep(customEntriesOf(c, a.ID), func(e aclEntry) bool { return e.Egress == outbound })
+		custom := keep(aclEntries.Linked(c.Region, partOf(a.ID)), func(e aclEntry) bool { return e.Egress == outbound && e.Number <= highestRuleNumber })
 		original := []aclEntry{catchAll(a.ID, outbound, allowAllNumber[ipv4], types.RuleActionAllow, ipv4)}
 		if a.Default && (f == ipv4 || slices.Equal(custom, original)) {
 			aclEntries.Put(c.Region, catchAll(a.ID, outbound, allowAllNumber[f], types.RuleActionAllow, f))
@@ -163,7 +164,14 @@ func replaceACLAssociation(c *call, in *ec2.ReplaceNetworkAclAssociationInput) (
 }
 
 var aclListing = listing[acl, types.NetworkAcl]{
-	kind: acls, view: viewACL, indexed: byVpc,
+	kind: acls, view: viewACL,
+	shortcuts: []shortcut{
+		byID("network-acl-id"),
+		byPart("association.association-id", aclAssociations, aclAssociation.whole),
+		bySubject("association.subnet-id", aclAssociations, aclAssociation.whole),
+		byFlag("default", acls, func(c *call, vpcID string) string { return defaultACLOf(c, vpcID).ID }),
+		byLink("vpc-id", acls, itself),
+	},
 	filters: filterSet{
 		"default": "IsDefault", "network-acl-id": "NetworkAclId", "owner-id": "OwnerId", "vpc-id": "VpcId", "tag": "Tags",
 

@@ -49,8 +49,18 @@ type aclEntry struct {
 	From, To int32 // the ports, or the ICMP type and code
 }
 
-func (e aclEntry) Key() string     { return fmt.Sprint(e.ACL, " ", directionName(e.Egress), " ", e.Number) }
-func (e aclEntry) Links() []string { return []string{partOf(e.ACL)} }
+func (e aclEntry) Key() string { return fmt.Sprint(e.ACL, " ", directionName(e.Egress), " ", e.Number) }
+
+func (e aclEntry) Links() []string {
+	if e.Number > highestRuleNumber {
+		return []string{partOf(e.ACL)}
+	}
+	return []string{partOf(e.ACL), e.quotaLink()}
+}
+
+func (e aclEntry) quotaLink() string {
+	return tally(e.ACL, directionName(e.Egress)+" "+string(familyOf(e.CIDR)))
+}
 
 // Documented: Protocols 6 and 17 need ports. Protocol 1, and 58 with an IPv6 CIDR, need a type and code.
 // Otherwise both are ignored.
@@ -62,10 +72,6 @@ func (e aclEntry) hasICMP() bool {
 }
 
 const aclEntries = store.Table[aclEntry]("network-acl-entry")
-
-func customEntriesOf(c *call, aclID string) []aclEntry {
-	return keep(aclEntries.Linked(c.Region, partOf(aclID)), func(e aclEntry) bool { return e.Number <= highestRuleNumber })
-}
 
 // entryAt returns an entry with only its key filled in.
 func entryAt(c *call, aclID string, outbound bool, number int32) (aclEntry, error) {
@@ -139,9 +145,7 @@ func createACLEntry(c *call, in *ec2.CreateNetworkAclEntryInput) (*ec2.CreateNet
 
 func putEntry(c *call, e aclEntry) error {
 	aclEntries.Put(c.Region, e)
-	used := len(keep(customEntriesOf(c, e.ACL), func(other aclEntry) bool {
-		return other.Egress == e.Egress && familyOf(other.CIDR) == familyOf(e.CIDR)
-	}))
+	used := aclEntries.Count(c.Region, e.quotaLink())
 	if used == c.Limit(entriesPerACL) {
 		c.Assume("The built-in deny entry does not count against an ACL's quota.")
 	}

@@ -146,6 +146,12 @@ func disassociateAddress(c *call, in *ec2.DisassociateAddressInput) (*ec2.Disass
 
 var addressListing = listing[address, types.Address]{
 	kind: addresses, view: viewAddress, paging: paging{least: 1},
+	shortcuts: []shortcut{
+		byID("allocation-id"),
+		byLink("association-id", addresses, mentions),
+		byLink("public-ip", addresses, itself),
+		byLink("network-interface-id", addresses, itself),
+	},
 	filters: filterSet{
 		"allocation-id": "AllocationId", "association-id": "AssociationId", "domain": "Domain", "instance-id": "InstanceId",
 		"network-border-group": "NetworkBorderGroup", "network-interface-id": "NetworkInterfaceId",

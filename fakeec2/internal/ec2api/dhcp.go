@@ -83,6 +83,7 @@ func associateDhcpOptions(c *call, in *ec2.AssociateDhcpOptionsInput) (*ec2.Asso
 
 var dhcpListing = listing[dhcpOptions, types.DhcpOptions]{
 	kind: dhcpOptionSets, view: viewDhcpOptions,
+	shortcuts: []shortcut{byID("dhcp-options-id")},
 	filters: filterSet{
 		"dhcp-options-id": "DhcpOptionsId", "key": "DhcpConfigurations.Key", "value": "DhcpConfigurations.Values.Value",
 		"owner-id": "OwnerId", "tag": "Tags",

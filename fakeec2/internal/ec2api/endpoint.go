@@ -49,8 +49,10 @@ type endpoint struct {
 	Created                         time.Time
 }
 
-func (e endpoint) Key() string     { return e.ID }
-func (e endpoint) Links() []string { return append([]string{e.Vpc}, e.Groups...) }
+func (e endpoint) Key() string { return e.ID }
+func (e endpoint) Links() []string {
+	return append([]string{e.Vpc, tally(e.Vpc, e.Service)}, e.Groups...)
+}
 func (e endpoint) isGateway() bool { return e.Type == types.VpcEndpointTypeGateway }
 
 var endpoints = newKind[endpoint](types.ResourceTypeVpcEndpoint, "vpce", "InvalidVpcEndpointId.NotFound", "The Vpc Endpoint Id '%s' does not exist")
@@ -159,8 +161,8 @@ func (e *endpoint) changeInterfaces(c *call, in *ec2.ModifyVpcEndpointInput) (er
 	}
 	// Recorded: Only one endpoint to a service can have private DNS in a VPC.
 	// https://github.com/hashicorp/terraform-provider-aws/issues/17535
-	rival := func(other endpoint) bool { return other.ID != e.ID && other.Service == e.Service && other.PrivateDNS }
-	if e.PrivateDNS && slices.ContainsFunc(endpoints.Linked(c.Region, e.Vpc), rival) {
+	rival := func(other *endpoint) bool { return other.ID != e.ID && other.PrivateDNS }
+	if e.PrivateDNS && endpoints.Any(c.Region, tally(e.Vpc, e.Service), rival) {
 		return invalidForEndpoint("private-dns-enabled cannot be set because there is already a conflicting DNS domain for %s in the VPC %s",
 			serviceHost(c, e.Service, ""), e.Vpc)
 	}
@@ -206,7 +208,7 @@ func (e *endpoint) changeInterfaces(c *call, in *ec2.ModifyVpcEndpointInput) (er
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func deleteEndpoints(c *call, in *ec2.DeleteVpcEndpointsInput) (*ec2.DeleteVpcEndpointsOutput, error) {
 	failed := []types.UnsuccessfulItem{}
-	for _, id := range edited(in.VpcEndpointIds, nil, nil) {
+	for _, id := range distinct(in.VpcEndpointIds) {
 		if endpoints.require(c, id) != nil {
 			failed = append(failed, types.UnsuccessfulItem{ResourceId: &id, Error: &types.UnsuccessfulItemError{
 				Code: new("InvalidVpcEndpoint.NotFound"), Message: new(fmt.Sprintf(endpoints.notFound.Message, id)),
@@ -223,7 +225,12 @@ func deleteEndpoints(c *call, in *ec2.DeleteVpcEndpointsInput) (*ec2.DeleteVpcEn
 }
 
 var endpointListing = listing[endpoint, types.VpcEndpoint]{
-	kind: endpoints, view: viewEndpoint, indexed: byVpc, paging: paging{least: 1},
+	kind: endpoints, view: viewEndpoint, paging: paging{least: 1},
+	shortcuts: []shortcut{
+		byID("vpc-endpoint-id"),
+		{"service-name", "vpc-id", func(c *call, name, vpcID string) []string { return endpoints.Keys(c.Region, tally(vpcID, name)) }},
+		byLink("vpc-id", endpoints, itself),
+	},
 	filters: filterSet{
 		"ip-address-type": "IpAddressType", "service-name": "ServiceName", "service-region": "ServiceRegion", "vpc-id": "VpcId",
 		"vpc-endpoint-id": "VpcEndpointId", "vpc-endpoint-state": "State", "vpc-endpoint-type": "VpcEndpointType", "tag": "Tags",

@@ -70,7 +70,7 @@ func (fs filterSet) compile(filters []types.Filter) (matcher, error) {
 
 func (fs filterSet) test(name string, accepts func(string) bool) (func(reflect.Value) bool, error) {
 	path, known := fs[name]
-	if tags, tagged := fs["tag"]; tagged {
+	if tags, taggable := fs["tag"]; taggable {
 		if key, ok := strings.CutPrefix(name, "tag:"); ok {
 			return func(item reflect.Value) bool {
 				return slices.ContainsFunc(reflect.Indirect(item).FieldByName(tags).Interface().([]types.Tag), func(t types.Tag) bool {

@@ -43,7 +43,7 @@ type group struct {
 }
 
 func (g group) Key() string     { return g.ID }
-func (g group) Links() []string { return []string{g.Vpc, groupNamed(g.Vpc, g.Name)} }
+func (g group) Links() []string { return []string{g.Vpc, groupNamed(g.Vpc, g.Name), mentions(g.Name)} }
 
 // Documented: Group names are unique within a VPC, whatever their letter case.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
@@ -221,8 +221,8 @@ func deleteGroup(c *call, in *ec2.DeleteSecurityGroupInput) (*ec2.DeleteSecurity
 }
 
 func removeGroup(c *call, id string) {
-	for _, r := range rulesOf(c, id) {
-		rules.remove(c, r.ID)
+	for _, ruleID := range rules.Keys(c.Region, partOf(id)) {
+		rules.remove(c, ruleID)
 	}
 	groups.remove(c, id)
 }

@@ -19,7 +19,13 @@ type groupView struct {
 }
 
 var groupListing = listing[group, groupView]{
-	kind: groups, view: viewGroup, indexed: byVpc, filters: groupFilters(),
+	kind: groups, view: viewGroup, filters: groupFilters(),
+	shortcuts: []shortcut{
+		byID("group-id"),
+		{"group-name", "vpc-id", func(c *call, name, vpcID string) []string { return groups.Keys(c.Region, groupNamed(vpcID, name)) }},
+		byLink("group-name", groups, mentions),
+		byLink("vpc-id", groups, itself),
+	},
 	// Recorded: The short last page of DescribeSecurityGroups still has a NextToken.
 	// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 	paging: paging{trailingToken: true},
@@ -62,7 +68,10 @@ func describeGroups(c *call, in *ec2.DescribeSecurityGroupsInput) (*ec2.Describe
 }
 
 func viewGroup(c *call, g group) groupView {
-	held := rulesOf(c, g.ID)
+	held := make([]*rule, 0, 64) // on the stack, for most groups
+	for r := range rules.Scan(c.Region, partOf(g.ID)) {
+		held = append(held, r)
+	}
 	view := groupView{SecurityGroup: types.SecurityGroup{
 		GroupId: &g.ID, GroupName: &g.Name, Description: &g.Description, VpcId: &g.Vpc,
 		OwnerId: &c.Scope.Account, SecurityGroupArn: groups.arn(c, g.ID), Tags: tagsOf(c, g.ID),
@@ -98,32 +107,36 @@ func viewGroup(c *call, g group) groupView {
 //
 // Assumed: Within a permission, sources come back in the order of creation.
 // https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_security_group_cidr_ingress_list
-func mergeRules(c *call, held []rule, outbound bool) []types.IpPermission {
+func mergeRules(c *call, held []*rule, outbound bool) []types.IpPermission {
 	type ranked struct {
 		rank uint64
 		*rule
 	}
-	order := make([]ranked, 0, len(held))
-	for i := range held {
-		if r := &held[i]; r.Egress == outbound {
+	order := make([]ranked, 0, 64)
+	for _, r := range held {
+		if r.Egress == outbound {
 			order = append(order, ranked{store.Hash(c.Region.Rank(r.Protocol) + uint64(r.From)<<32 + uint64(r.To)), r})
 		}
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
 
 	permissions := make([]types.IpPermission, 0, len(order))
+	// Most sources are IPv4 ranges, so the permissions take their lists in turn from one array.
+	ranges := make([]types.IpRange, 0, len(order))
 	for i, r := range order {
 		if i == 0 || r.traffic != order[i-1].traffic {
-			permissions = append(permissions, emptyPermission(&r.traffic))
+			permissions = append(permissions, emptyPermission(&r.traffic, ranges[len(ranges):]))
 		}
-		addSource(c, &permissions[len(permissions)-1], r.rule)
+		p := &permissions[len(permissions)-1]
+		addSource(c, p, r.rule)
+		ranges = p.IpRanges
 	}
 	return permissions
 }
 
-func emptyPermission(t *traffic) types.IpPermission {
+func emptyPermission(t *traffic, ranges []types.IpRange) types.IpPermission {
 	p := types.IpPermission{
-		IpProtocol: &t.Protocol, IpRanges: []types.IpRange{}, Ipv6Ranges: []types.Ipv6Range{},
+		IpProtocol: &t.Protocol, IpRanges: ranges, Ipv6Ranges: []types.Ipv6Range{},
 		PrefixListIds: []types.PrefixListId{}, UserIdGroupPairs: []types.UserIdGroupPair{},
 	}
 	// Recorded: For a protocol without ports, DescribeSecurityGroups omits them and DescribeSecurityGroupRules gives
@@ -147,7 +160,7 @@ func addSource(c *call, p *types.IpPermission, r *rule) {
 	case listSource:
 		p.PrefixListIds = append(p.PrefixListIds, types.PrefixListId{PrefixListId: &r.Source, Description: description})
 	case groupSource:
-		ref := viewReference(c, *r)
+		ref := viewReference(c, r)
 		p.UserIdGroupPairs = append(p.UserIdGroupPairs, types.UserIdGroupPair{
 			GroupId: ref.GroupId, UserId: ref.UserId, Description: description,
 			VpcId: ref.VpcId, VpcPeeringConnectionId: ref.VpcPeeringConnectionId, PeeringStatus: ref.PeeringStatus,
@@ -157,7 +170,7 @@ func addSource(c *call, p *types.IpPermission, r *rule) {
 
 // Recorded: A reference to a group comes back with GroupId and UserId, and no name.
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
-func viewReference(c *call, r rule) *types.ReferencedSecurityGroup {
+func viewReference(c *call, r *rule) *types.ReferencedSecurityGroup {
 	ref := &types.ReferencedSecurityGroup{GroupId: &r.Source, UserId: &c.Scope.Account}
 	if r.Peering == "" {
 		return ref
@@ -176,8 +189,9 @@ func viewReference(c *call, r rule) *types.ReferencedSecurityGroup {
 }
 
 var ruleListing = listing[rule, types.SecurityGroupRule]{
-	kind: rules, view: viewRule, indexed: map[string]func(string) string{"group-id": partOf},
-	filters: filterSet{"group-id": "GroupId", "security-group-rule-id": "SecurityGroupRuleId", "tag": "Tags"},
+	kind: rules, view: viewRule,
+	shortcuts: []shortcut{byID("security-group-rule-id"), byLink("group-id", rules, partOf)},
+	filters:   filterSet{"group-id": "GroupId", "security-group-rule-id": "SecurityGroupRuleId", "tag": "Tags"},
 }
 
 // Recorded: DescribeSecurityGroupRules does not merge: each source is a rule with its own id.
@@ -210,7 +224,7 @@ func viewRule(c *call, r rule) types.SecurityGroupRule {
 		Description: optional(r.Description), Tags: tagsOf(c, r.ID),
 	}
 	if r.sourceKind() == groupSource {
-		view.ReferencedGroupInfo = viewReference(c, r)
+		view.ReferencedGroupInfo = viewReference(c, &r)
 	}
 	return view
 }

@@ -60,6 +60,9 @@ func (n networkInterface) Key() string { return n.ID }
 
 func (n networkInterface) Links() []string {
 	held := mapAll(slices.Concat(n.IPv4, n.IPv6), func(ip netip.Addr) string { return holds(n.Subnet, ip) })
+	for i := range n.IPv4 {
+		held = append(held, holdsMoreThan(n.Subnet, i))
+	}
 	return slices.Concat([]string{n.Vpc, n.Subnet, n.Manager}, n.Groups, held)
 }
 
@@ -87,7 +90,7 @@ func usableGroups(c *call, vpcID string, ids []string) ([]string, error) {
 	if len(ids) == 0 {
 		return []string{defaultGroupOf(c, vpcID).ID}, nil
 	}
-	ids = edited(ids, nil, nil)
+	ids = distinct(ids)
 	for _, id := range ids {
 		g, err := groups.get(c, id)
 		if err != nil {
@@ -165,7 +168,12 @@ func modifyInterfaceAttribute(c *call, in *ec2.ModifyNetworkInterfaceAttributeIn
 
 var interfaceListing = listing[networkInterface, types.NetworkInterface]{
 	kind: interfaces, view: viewInterface,
-	indexed: map[string]func(string) string{"vpc-id": itself, "subnet-id": itself, "group-id": itself},
+	shortcuts: []shortcut{
+		byID("network-interface-id"),
+		byLink("group-id", interfaces, itself),
+		byLink("subnet-id", interfaces, itself),
+		byLink("vpc-id", interfaces, itself),
+	},
 	filters: filterSet{
 		"availability-zone": "AvailabilityZone", "availability-zone-id": "AvailabilityZoneId", "description": "Description",
 		"group-id": "Groups.GroupId", "group-name": "Groups.GroupName", "interface-type": "InterfaceType", "mac-address": "MacAddress",

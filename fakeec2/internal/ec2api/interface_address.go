@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -24,6 +25,20 @@ var (
 
 // holds links an interface to one of its addresses.
 func holds(subnetID string, ip netip.Addr) string { return subnetID + " " + ip.String() }
+
+// holdsMoreThan links the interfaces of a subnet that have more than n IPv4 addresses.
+func holdsMoreThan(subnetID string, n int) string { return tally(subnetID, strconv.Itoa(n)) }
+
+// addressesInUse counts the interfaces' first IPv4 addresses, then their second ones, and so on.
+func addressesInUse(c *call, subnetID string) (total int) {
+	for n := 0; ; n++ {
+		count := interfaces.Count(c.Region, holdsMoreThan(subnetID, n))
+		if count == 0 {
+			return total
+		}
+		total += count
+	}
+}
 
 // assignable counts the addresses of a CIDR that can be handed out, up to 2^30.
 //

@@ -104,6 +104,7 @@ func detachInternetGateway(c *call, in *ec2.DetachInternetGatewayInput) (*ec2.De
 
 var internetGatewayListing = listing[internetGateway, types.InternetGateway]{
 	kind: internetGateways, view: viewInternetGateway,
+	shortcuts: []shortcut{byID("internet-gateway-id"), byLink("attachment.vpc-id", internetGateways, itself)},
 	filters: filterSet{
 		"attachment.state": "Attachments.State", "attachment.vpc-id": "Attachments.VpcId",
 		"internet-gateway-id": "InternetGatewayId", "owner-id": "OwnerId", "tag": "Tags",

@@ -103,13 +103,16 @@ func (k *kind[T]) removeUnused(c *call, noun, id string) error {
 	return nil
 }
 
-// A link that is a bare id stops that object from being deleted. These two do not.
+// A link that is a bare id stops that object from being deleted. These do not.
 
 // partOf links a record to the object that it is deleted with.
 func partOf(id string) string { return "part of " + id }
 
 // mentions links a record to an object that it may outlive.
 func mentions(id string) string { return "mentions " + id }
+
+// tally links the records of one sort that an object has, so that a check need not go through them all.
+func tally(id, sort string) string { return id + " has " + sort }
 
 // retired links the objects that are deleted but still listed.
 const retired = "retired"
@@ -126,8 +129,8 @@ func forgetRetired[T store.Record](c *call, k *kind[T], since func(T) time.Time)
 }
 
 func deleteLinked[T store.Record](c *call, table store.Table[T], link string) {
-	for _, record := range table.Linked(c.Region, link) {
-		table.Delete(c.Region, record.Key())
+	for _, key := range table.Keys(c.Region, link) {
+		table.Delete(c.Region, key)
 	}
 }
 

@@ -34,14 +34,10 @@ type listing[T store.Record, V any] struct {
 	kind    *kind[T]
 	view    func(*call, T) V
 	filters filterSet
-	// indexed gives, for a filter's value, a link that all matching records have.
-	indexed map[string]func(value string) string
-	paging  paging
+	// shortcuts has the most selective first.
+	shortcuts []shortcut
+	paging    paging
 }
-
-func itself(id string) string { return id }
-
-var byVpc = map[string]func(string) string{"vpc-id": itself}
 
 // describe returns one page of objects, in the order of their ids, which is not the order of creation.
 func (l listing[T, V]) describe(c *call, s selection) ([]V, *string, error) {
@@ -61,18 +57,16 @@ func (l listing[T, V]) describe(c *call, s selection) ([]V, *string, error) {
 
 func (l listing[T, V]) candidates(c *call, s selection) ([]T, error) {
 	if len(s.ids) == 0 {
-		link := store.Everything
-		for _, f := range s.filters {
-			if index := l.indexed[aws.ToString(f.Name)]; index != nil && len(f.Values) == 1 && isLiteral(f.Values[0]) {
-				link = index(f.Values[0])
-			}
+		ids, narrowed := narrow(c, l.shortcuts, l.kind.resourceType(), s.filters)
+		if !narrowed {
+			return l.kind.Linked(c.Region, store.Everything), nil
 		}
-		return l.kind.Linked(c.Region, link), nil
+		return findAll(c, l.kind.Table, ids), nil
 	}
 	// Recorded: One unknown id fails a whole Describe call.
 	// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 	records := make([]T, 0, len(s.ids))
-	for _, id := range edited(s.ids, nil, nil) {
+	for _, id := range distinct(s.ids) {
 		record, err := l.kind.get(c, id)
 		if err != nil {
 			return nil, err
@@ -80,6 +74,17 @@ func (l listing[T, V]) candidates(c *call, s selection) ([]T, error) {
 		records = append(records, record)
 	}
 	return records, nil
+}
+
+// findAll returns those of the records that exist and that the call can see.
+func findAll[T store.Record](c *call, table store.Table[T], ids []string) []T {
+	records := make([]T, 0, len(ids))
+	for _, id := range ids {
+		if record, ok := table.Find(c.Region, id); ok {
+			records = append(records, record)
+		}
+	}
+	return records
 }
 
 // paging is how one call's pages differ from the usual.

@@ -54,13 +54,14 @@ func (g natGateway) Key() string     { return g.ID }
 func (g natGateway) available() bool { return g.State == types.NatGatewayStateAvailable }
 
 func (g natGateway) Links() []string {
+	links := []string{mentions(g.Subnet), mentions(g.Vpc)}
 	switch {
 	case !g.available():
-		return []string{retired}
+		return append(links, retired)
 	case g.PendingReads > 0:
-		return []string{g.Subnet, g.Zone, awaitingGateway}
+		links = append(links, awaitingGateway)
 	}
-	return []string{g.Subnet, g.Zone}
+	return append(links, g.Subnet, g.Zone)
 }
 
 const awaitingGateway = "awaiting a gateway"
@@ -178,6 +179,11 @@ func deleteNatGateway(c *call, in *ec2.DeleteNatGatewayInput) (*ec2.DeleteNatGat
 
 var natGatewayListing = listing[natGateway, types.NatGateway]{
 	kind: natGateways, view: viewNatGateway,
+	shortcuts: []shortcut{
+		byID("nat-gateway-id"),
+		byLink("subnet-id", natGateways, mentions),
+		byLink("vpc-id", natGateways, mentions),
+	},
 	filters: filterSet{"nat-gateway-id": "NatGatewayId", "state": "State", "subnet-id": "SubnetId", "vpc-id": "VpcId", "tag": "Tags"},
 }
 

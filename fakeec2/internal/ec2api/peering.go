@@ -58,10 +58,11 @@ func (p peering) live() bool  { return p.Status == peeringPending || p.Status ==
 
 // Assumed: An active peering connection keeps its VPCs from being deleted, and a pending one does not.
 func (p peering) Links() []string {
+	links := []string{requestedBy(p.Requester.Vpc), requestedOf(p.Accepter.Vpc)}
 	if !p.live() {
-		return []string{retired}
+		return append(links, retired)
 	}
-	links := []string{mentions(p.Requester.Vpc), mentions(p.Accepter.Vpc)}
+	links = append(links, mentions(p.Requester.Vpc), mentions(p.Accepter.Vpc), joins(p.Requester.Vpc, p.Accepter.Vpc))
 	for _, side := range []peeringSide{p.Requester, p.Accepter} {
 		if p.Status == peeringActive && side.Scope == p.holder {
 			links = append(links, side.Vpc)
@@ -69,6 +70,10 @@ func (p peering) Links() []string {
 	}
 	return links
 }
+
+func requestedBy(vpcID string) string { return tally(vpcID, "requested") }
+func requestedOf(vpcID string) string { return tally(vpcID, "been asked") }
+func joins(a, b string) string        { return tally(min(a, b), max(a, b)) }
 
 func (p peering) otherSide(vpcID string) peeringSide {
 	if p.Requester.Vpc == vpcID {
@@ -117,8 +122,8 @@ func createPeering(c *call, in *ec2.CreateVpcPeeringConnectionInput) (*ec2.Creat
 	if err := cmp.Or(vpcs.require(c, p.Requester.Vpc), p.check(c)); err != nil {
 		return nil, err
 	}
-	for _, existing := range peerings.Linked(c.Region, mentions(p.Requester.Vpc)) {
-		if other := existing.otherSide(p.Requester.Vpc); other.Vpc == p.Accepter.Vpc && other.Scope == peer {
+	for _, existing := range peerings.Linked(c.Region, joins(p.Requester.Vpc, p.Accepter.Vpc)) {
+		if existing.otherSide(p.Requester.Vpc).Scope == peer {
 			c.Assume("Asking to peer two VPCs that are already peered returns the existing connection, without the new tags.")
 			return &ec2.CreateVpcPeeringConnectionOutput{VpcPeeringConnection: new(viewPeering(c, existing))}, nil
 		}
@@ -238,6 +243,11 @@ func (s *peeringSide) setOptions(c *call, options *types.PeeringConnectionOption
 
 var peeringListing = listing[peering, types.VpcPeeringConnection]{
 	kind: peerings, view: viewPeering,
+	shortcuts: []shortcut{
+		byID("vpc-peering-connection-id"),
+		byLink("requester-vpc-info.vpc-id", peerings, requestedBy),
+		byLink("accepter-vpc-info.vpc-id", peerings, requestedOf),
+	},
 	filters: filterSet{
 		"status-code": "Status.Code", "status-message": "Status.Message", "vpc-peering-connection-id": "VpcPeeringConnectionId",
 		"expiration-time": "", "tag": "Tags",

@@ -68,7 +68,7 @@ func (l prefixList) Links() []string {
 	if l.AWS {
 		return []string{isDefault, mentions(l.Name)}
 	}
-	return nil
+	return []string{mentions(l.Name)}
 }
 
 // Recorded: An unknown or deleted prefix list is InvalidPrefixListID.NotFound.
@@ -278,7 +278,7 @@ func undoBlockedResize(c *call, l prefixList, oldSize int32) {
 			blocked = append(blocked, r.Table)
 		}
 	}
-	if blocked = edited(blocked, nil, nil); len(blocked) > 0 && l.Size > oldSize {
+	if blocked = distinct(blocked); len(blocked) > 0 && l.Size > oldSize {
 		l.StateMessage = fmt.Sprintf("Unable to modify maximum entries from (%d) to (%d). The following VPC resources do not support the new size: %s",
 			oldSize, l.Size, strings.Join(blocked[:min(len(blocked), 10)], ", "))
 		l.Size, l.State = oldSize, types.PrefixListStateModifyFailed
@@ -317,7 +317,8 @@ func deletePrefixList(c *call, in *ec2.DeleteManagedPrefixListInput) (*ec2.Delet
 
 var prefixListListing = listing[prefixList, types.ManagedPrefixList]{
 	kind: prefixLists, view: viewPrefixList, paging: paging{least: 1, most: 100},
-	filters: filterSet{"owner-id": "OwnerId", "prefix-list-id": "PrefixListId", "prefix-list-name": "PrefixListName", "tag": "Tags"},
+	shortcuts: []shortcut{byID("prefix-list-id"), byLink("prefix-list-name", prefixLists, mentions)},
+	filters:   filterSet{"owner-id": "OwnerId", "prefix-list-id": "PrefixListId", "prefix-list-name": "PrefixListName", "tag": "Tags"},
 }
 
 func describePrefixLists(c *call, in *ec2.DescribeManagedPrefixListsInput) (*ec2.DescribeManagedPrefixListsOutput, error) {

@@ -56,9 +56,19 @@ func (d destination) text() string { return cmp.Or(d.PrefixList, d.CIDR.String()
 
 func routeKey(tableID string, d destination) string { return tableID + " " + d.text() }
 
-func (r route) Key() string     { return routeKey(r.Table, r.destination) }
-func (r route) Links() []string { return []string{partOf(r.Table), r.PrefixList, mentions(r.Target)} }
-func (r route) isLocal() bool   { return r.Origin == types.RouteOriginCreateRouteTable }
+func (r route) Key() string   { return routeKey(r.Table, r.destination) }
+func (r route) isLocal() bool { return r.Origin == types.RouteOriginCreateRouteTable }
+
+func (r route) Links() []string {
+	links := []string{partOf(r.Table), r.PrefixList, mentions(r.Target)}
+	switch {
+	case r.isLocal():
+		return links
+	case r.PrefixList != "":
+		return append(links, tally(r.Table, "prefix list"))
+	}
+	return append(links, tally(r.Table, string(familyOf(r.CIDR))))
+}
 
 const routes = store.Table[route]("route")
 
@@ -126,13 +136,10 @@ func addRoute(c *call, r route) error {
 
 // Assumed: Local routes do not count against the route quota.
 func checkRouteQuota(c *call, tableID string) error {
-	used := map[family]int{}
-	for _, r := range routesOf(c, tableID) {
-		if list, ok := prefixLists.Get(c.Region, r.PrefixList); ok {
-			used[list.Family] += int(list.Size)
-		} else if !r.isLocal() {
-			used[familyOf(r.CIDR)]++
-		}
+	used := map[family]int{ipv4: routes.Count(c.Region, tally(tableID, string(ipv4))), ipv6: routes.Count(c.Region, tally(tableID, string(ipv6)))}
+	for r := range routes.Scan(c.Region, tally(tableID, "prefix list")) {
+		list, _ := prefixLists.Get(c.Region, r.PrefixList)
+		used[list.Family] += int(list.Size)
 	}
 	return c.Within(routesPerTable, max(used[ipv4], used[ipv6]))
 }

@@ -47,9 +47,13 @@ type tableAssociation struct {
 	ID, Table, For string
 }
 
-func (a tableAssociation) Key() string     { return a.ID }
-func (a tableAssociation) Links() []string { return []string{a.Table, partOf(a.For)} }
-func (a tableAssociation) isMain() bool    { return prefixOf(a.For) == "vpc" }
+func (a tableAssociation) Key() string   { return a.ID }
+func (a tableAssociation) whole() string { return a.Table }
+func (a tableAssociation) isMain() bool  { return prefixOf(a.For) == "vpc" }
+
+func (a tableAssociation) Links() []string {
+	return []string{a.Table, partOf(a.For), tally(a.Table, prefixOf(a.For))}
+}
 
 const tableAssociations = store.Table[tableAssociation]("route-table-association")
 
@@ -139,7 +143,7 @@ func associateRouteTable(c *call, in *ec2.AssociateRouteTableInput) (*ec2.Associ
 }
 
 func servesGateway(c *call, tableID string) bool {
-	return slices.ContainsFunc(tableAssociations.Linked(c.Region, tableID), func(a tableAssociation) bool { return prefixOf(a.For) == "igw" })
+	return tableAssociations.Count(c.Region, tally(tableID, "igw")) > 0
 }
 
 // Documented: A table that is associated with a gateway holds only local routes, and routes inside the VPC to a
@@ -207,7 +211,15 @@ func replaceRouteTableAssociation(c *call, in *ec2.ReplaceRouteTableAssociationI
 }
 
 var routeTableListing = listing[routeTable, types.RouteTable]{
-	kind: routeTables, view: viewRouteTable, indexed: byVpc, paging: paging{most: 100},
+	kind: routeTables, view: viewRouteTable, paging: paging{most: 100},
+	shortcuts: []shortcut{
+		byID("route-table-id"),
+		byPart("association.route-table-association-id", tableAssociations, tableAssociation.whole),
+		bySubject("association.subnet-id", tableAssociations, tableAssociation.whole),
+		bySubject("association.gateway-id", tableAssociations, tableAssociation.whole),
+		byFlag("association.main", routeTables, func(c *call, vpcID string) string { return mainAssociationOf(c, vpcID).Table }),
+		byLink("vpc-id", routeTables, itself),
+	},
 	filters: filterSet{
 		"owner-id": "OwnerId", "route-table-id": "RouteTableId", "vpc-id": "VpcId", "tag": "Tags",
 

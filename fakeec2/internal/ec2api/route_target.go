@@ -118,7 +118,7 @@ func checkDestination(c *call, t routeTable, d destination, targetPrefix string)
 	if targetPrefix != "eni" && targetPrefix != "nat" {
 		return invalidValue("The destination CIDR block %s is equal to or more specific than one of this VPC's CIDR blocks. This route can target only an interface or an instance.", d.CIDR)
 	}
-	isSubnet := slices.ContainsFunc(subnets.Linked(c.Region, t.Vpc), func(s subnet) bool { return s.CIDR == d.CIDR || s.IPv6 == d.CIDR })
+	isSubnet := subnets.Any(c.Region, t.Vpc, func(s *subnet) bool { return s.CIDR == d.CIDR || s.IPv6 == d.CIDR })
 	if !isSubnet && !slices.Contains(cidrsOf(c.Region, t.Vpc, ipv4, ipv6), d.CIDR) {
 		return invalidValue("Route destination doesn't match any subnet CIDR blocks.")
 	}

@@ -42,10 +42,20 @@ const (
 func (r rule) Key() string { return r.ID }
 
 func (r rule) Links() []string {
+	links := []string{partOf(r.Group), r.heldBy(r.Group), ruleTally(r.Group, r.Egress, r.sourceKind())}
 	if kind := r.sourceKind(); kind == listSource || kind == groupSource && r.Peering == "" {
-		return []string{partOf(r.Group), r.Source}
+		return append(links, r.Source)
 	}
-	return []string{partOf(r.Group)}
+	return links
+}
+
+// heldBy links the rule by which a group has the grant.
+func (g grant) heldBy(groupID string) string {
+	return groupID + " " + directionName(g.Egress) + " " + g.Protocol + " " + strconv.Itoa(int(g.From)) + " " + strconv.Itoa(int(g.To)) + " " + g.Source
+}
+
+func ruleTally(groupID string, outbound bool, kind sourceKind) string {
+	return tally(groupID, directionName(outbound)+" "+string(kind))
 }
 
 // Recorded: Every rule has an `sgr-` id, which a later rule never reuses.
@@ -60,13 +70,8 @@ var rules = newKind[rule](types.ResourceTypeSecurityGroupRule, "sgr", "InvalidSe
 
 func rulesOf(c *call, groupID string) []rule { return rules.Linked(c.Region, partOf(groupID)) }
 
-func rulesByGrant(c *call, groupID string) map[grant]rule {
-	held := map[grant]rule{}
-	for _, r := range rulesOf(c, groupID) {
-		held[r.grant] = r
-	}
-	return held
-}
+// stored returns the rule of r's group that has its grant.
+func (r rule) stored(c *call) (rule, bool) { return rules.First(c.Region, r.heldBy(r.Group)) }
 
 // sourceKind is worded as ModifySecurityGroupRules's errors word it.
 type sourceKind string
@@ -94,7 +99,7 @@ func (g grant) sourceIf(kind sourceKind) *string {
 	if g.sourceKind() != kind {
 		return nil
 	}
-	return &g.Source
+	return new(g.Source)
 }
 
 // Recorded: Authorizing a rule that the group holds is InvalidPermission.Duplicate, and names the masked CIDR.
@@ -264,19 +269,11 @@ var rulesPerGroup = service.Quota{
 }
 
 func checkRuleQuota(c *call, groupID string, outbound bool) error {
-	used, references := map[family]int{}, 0
-	for _, r := range keep(rulesOf(c, groupID), func(r rule) bool { return r.Egress == outbound }) {
-		switch r.sourceKind() {
-		case ipv4Source:
-			used[ipv4]++
-		case ipv6Source:
-			used[ipv6]++
-		case listSource:
-			list, _ := prefixLists.Get(c.Region, r.Source)
-			used[list.Family] += int(list.Size)
-		case groupSource:
-			references++
-		}
+	count := func(kind sourceKind) int { return rules.Count(c.Region, ruleTally(groupID, outbound, kind)) }
+	used, references := map[family]int{ipv4: count(ipv4Source), ipv6: count(ipv6Source)}, count(groupSource)
+	for r := range rules.Scan(c.Region, ruleTally(groupID, outbound, listSource)) {
+		list, _ := prefixLists.Get(c.Region, r.Source)
+		used[list.Family] += int(list.Size)
 	}
 	most := max(used[ipv4], used[ipv6])
 	err := c.Within(rulesPerGroup, most+references)

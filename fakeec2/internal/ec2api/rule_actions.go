@@ -115,14 +115,13 @@ func authorize(c *call, req ruleRequest, tags []types.TagSpecification) ([]types
 	if err := checkRepeats(c, requested); err != nil {
 		return nil, err
 	}
-	held := rulesByGrant(c, g.ID)
 	for i := range requested {
 		r := &requested[i]
 		if err := r.resolveSource(c, g); err != nil {
 			return nil, err
 		}
-		if _, exists := held[r.grant]; exists {
-			if slices.ContainsFunc(requested, func(other requestedRule) bool { return held[other.grant].ID == "" }) {
+		if _, exists := r.stored(c); exists {
+			if i > 0 || slices.ContainsFunc(requested, func(other requestedRule) bool { _, held := other.stored(c); return !held }) {
 				c.Assume("An Authorize call that mixes new rules with one that exists adds none of them.")
 			}
 			return nil, r.duplicateError()
@@ -178,19 +177,19 @@ func revoke(c *call, req ruleRequest, ids []string) (revoked []types.RevokedSecu
 	if err != nil {
 		return nil, nil, err
 	}
-	var found, missing []rule
-	for _, id := range edited(ids, nil, nil) {
+	var found []rule
+	var missing []*rule
+	for _, id := range distinct(ids) {
 		r, err := directedRule(c, g, id, req.egress, "revoke-security-group-")
 		if err != nil {
 			return nil, nil, err
 		}
 		found = append(found, r)
 	}
-	held := rulesByGrant(c, g.ID)
 	for _, r := range requested {
-		stored, exists := held[r.grant]
+		stored, exists := r.stored(c)
 		if !exists {
-			missing = append(missing, r.rule)
+			missing = append(missing, new(r.rule))
 			continue
 		}
 		if r.unmasked() {

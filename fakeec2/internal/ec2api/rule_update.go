@@ -40,9 +40,8 @@ func updateDescriptions(c *call, req ruleRequest, byID []types.SecurityGroupRule
 			return invalidValue("When protocol is %s, you cannot specify from-port.", strings.Replace(t.Protocol, "-1", "ALL", 1))
 		}
 	}
-	held := rulesByGrant(c, g.ID)
 	for _, r := range requested {
-		stored, exists := held[r.grant]
+		stored, exists := r.stored(c)
 		if !exists {
 			return errNoSuchRule
 		}
@@ -67,25 +66,20 @@ func modifyRules(c *call, in *ec2.ModifySecurityGroupRulesInput) (*ec2.ModifySec
 	if err != nil {
 		return nil, err
 	}
-	touched := map[bool]bool{}
 	for _, update := range in.SecurityGroupRules {
 		r, err := modifiedRule(c, g, *update.SecurityGroupRuleId, update.SecurityGroupRule)
 		if err != nil {
 			return nil, err
 		}
 		rules.Put(c.Region, r)
-		touched[r.Egress] = true
 	}
-	seen := map[grant]bool{}
-	for _, r := range rulesOf(c, g.ID) {
-		if seen[r.grant] {
+	for _, update := range in.SecurityGroupRules {
+		r, _ := rules.Get(c.Region, *update.SecurityGroupRuleId)
+		if rules.Count(c.Region, r.heldBy(g.ID)) > 1 {
 			c.Assume("Modifying a rule into a copy of another is InvalidPermission.Duplicate.")
 			return nil, r.duplicateError()
 		}
-		seen[r.grant] = true
-	}
-	for outbound := range touched {
-		if err := checkRuleQuota(c, g.ID, outbound); err != nil {
+		if err := checkRuleQuota(c, g.ID, r.Egress); err != nil {
 			return nil, err
 		}
 	}

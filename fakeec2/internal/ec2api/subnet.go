@@ -58,7 +58,7 @@ func LocateSubnet(r *store.Region, id string) (vpcID, zoneName string, ok bool) 
 }
 
 func subnetOverlaps(c *call, vpcID string, cidr netip.Prefix) bool {
-	return slices.ContainsFunc(subnets.Linked(c.Region, vpcID), func(s subnet) bool { return s.CIDR.Overlaps(cidr) || s.IPv6.Overlaps(cidr) })
+	return subnets.Any(c.Region, vpcID, func(s *subnet) bool { return s.CIDR.Overlaps(cidr) || s.IPv6.Overlaps(cidr) })
 }
 
 func createSubnet(c *call, in *ec2.CreateSubnetInput) (*ec2.CreateSubnetOutput, error) {
@@ -216,7 +216,7 @@ func disassociateSubnetBlock(c *call, in *ec2.DisassociateSubnetCidrBlockInput) 
 		return nil, query.Errorf("InvalidSubnetCidrBlockAssociationID.NotFound", "The subnet CIDR block association ID '%s' does not exist", *in.AssociationId)
 	case s.ipv6Only():
 		return nil, query.Errorf("OperationNotPermitted", "The IPv6-only subnet %s cannot lose its CIDR block", s.ID)
-	case slices.ContainsFunc(interfaces.Linked(c.Region, s.ID), func(n networkInterface) bool { return len(n.IPv6) > 0 }):
+	case interfaces.Any(c.Region, s.ID, func(n *networkInterface) bool { return len(n.IPv6) > 0 }):
 		return nil, query.Errorf("InvalidCidrBlock.InUse", "The subnet %s has addresses in use within CIDR block %s", s.ID, b.CIDR)
 	}
 	s.IPv6 = netip.Prefix{}
@@ -226,7 +226,12 @@ func disassociateSubnetBlock(c *call, in *ec2.DisassociateSubnetCidrBlockInput) 
 }
 
 var subnetListing = listing[subnet, types.Subnet]{
-	kind: subnets, view: viewSubnet, indexed: byVpc, paging: paging{anyFilters: true},
+	kind: subnets, view: viewSubnet, paging: paging{anyFilters: true},
+	shortcuts: []shortcut{
+		byID("subnet-id"),
+		byPart("ipv6-cidr-block-association.association-id", blocks, block.whole),
+		byLink("vpc-id", subnets, itself),
+	},
 	filters: filterSet{
 		"availability-zone": "AvailabilityZone", "availabilityZone": "AvailabilityZone",
 		"availability-zone-id": "AvailabilityZoneId", "availabilityZoneId": "AvailabilityZoneId",
@@ -253,10 +258,7 @@ func describeSubnets(c *call, in *ec2.DescribeSubnetsInput) (*ec2.DescribeSubnet
 }
 
 func viewSubnet(c *call, s subnet) types.Subnet {
-	free := assignable(s.CIDR)
-	for _, n := range interfaces.Linked(c.Region, s.ID) {
-		free -= len(n.IPv4)
-	}
+	free := assignable(s.CIDR) - addressesInUse(c, s.ID)
 	return types.Subnet{
 		SubnetId: &s.ID, SubnetArn: subnets.arn(c, s.ID), VpcId: &s.Vpc, OwnerId: &c.Scope.Account, State: types.SubnetStateAvailable,
 		AvailabilityZone: &s.Zone.Name, AvailabilityZoneId: &s.Zone.ID, DefaultForAz: &s.Default, Tags: tagsOf(c, s.ID),

@@ -2,6 +2,7 @@ package ec2api
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,8 +35,19 @@ type tagSet struct {
 	resourceType string
 }
 
-func (t tagSet) Key() string   { return t.ID }
-func (tagSet) Links() []string { return nil }
+func (t tagSet) Key() string { return t.ID }
+
+func (t tagSet) Links() []string {
+	links := make([]string, 0, len(t.Tags)+1)
+	for key, value := range t.Tags {
+		links = append(links, tagged(t.resourceType, key, value))
+	}
+	return links
+}
+
+func tagged(resourceType, key, value string) string {
+	return resourceType + " tagged " + key + "=" + value
+}
 
 const tagSets = store.Table[tagSet]("tags")
 
@@ -44,8 +56,11 @@ const tagSets = store.Table[tagSet]("tags")
 // Recorded: Tags come back in no fixed order.
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 func tagsOf(c *call, id string) []types.Tag {
-	set, _ := tagSets.Get(c.Region, id)
-	var tags []types.Tag
+	set, ok := tagSets.Get(c.Region, id)
+	if !ok {
+		return nil
+	}
+	tags := make([]types.Tag, 0, len(set.Tags))
 	for key, value := range set.Tags {
 		tags = append(tags, types.Tag{Key: &key, Value: &value})
 	}
@@ -114,7 +129,7 @@ func eachTaggable(c *call, ids []string, visit func(k taggable, id string) error
 		// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_asg_propagate_tag_no_instances
 		return query.Missing("resourceIdSet")
 	}
-	for _, id := range edited(ids, nil, nil) {
+	for _, id := range distinct(ids) {
 		prefix := prefixOf(id)
 		k := kindsByPrefix[prefix]
 		switch {
@@ -170,7 +185,11 @@ func describeTags(c *call, in *ec2.DescribeTagsInput) (*ec2.DescribeTagsOutput, 
 		Tags []types.Tag // the same tag again, where the tag filters look
 	}
 	var rows []row
-	for _, set := range tagSets.Linked(c.Region, store.Everything) {
+	ids := literalValues(in.Filters, "resource-id")
+	if len(ids) == 0 {
+		ids = tagSets.Keys(c.Region, store.Everything)
+	}
+	for _, set := range findAll(c, tagSets, distinct(slices.Clone(ids))) {
 		for _, tag := range tagsOf(c, set.ID) {
 			description := types.TagDescription{Key: tag.Key, Value: tag.Value, ResourceId: &set.ID, ResourceType: types.ResourceType(set.resourceType)}
 			rows = append(rows, row{description, []types.Tag{tag}})

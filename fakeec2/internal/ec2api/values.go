@@ -39,7 +39,7 @@ func optional(s string) *string {
 	if s == "" {
 		return nil
 	}
-	return &s
+	return new(s)
 }
 
 // countSet is the number of non-empty values.
@@ -96,7 +96,15 @@ func scramble[T any](c *call, items []T, key func(T) string) {
 
 // edited returns a sorted set of ids with some added and some removed.
 func edited(ids, add, remove []string) []string {
-	ids = keep(slices.Concat(ids, add), func(id string) bool { return !slices.Contains(remove, id) })
+	remove = distinct(remove)
+	return slices.DeleteFunc(distinct(slices.Concat(ids, add)), func(id string) bool {
+		_, removed := slices.BinarySearch(remove, id)
+		return removed
+	})
+}
+
+// distinct returns a sorted set. It reuses the slice.
+func distinct(ids []string) []string {
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }

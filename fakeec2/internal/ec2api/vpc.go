@@ -127,6 +127,13 @@ func deleteVpc(c *call, in *ec2.DeleteVpcInput) (*ec2.DeleteVpcOutput, error) {
 
 var vpcListing = listing[vpc, types.Vpc]{
 	kind: vpcs, view: viewVpc,
+	shortcuts: []shortcut{
+		byID("vpc-id"),
+		byPart("cidr-block-association.association-id", blocks, block.whole),
+		byPart("ipv6-cidr-block-association.association-id", blocks, block.whole),
+		byDefault("is-default"),
+		byDefault("isDefault"),
+	},
 	filters: filterSet{
 		"cidr": "CidrBlock", "cidr-block": "CidrBlock", "cidrBlock": "CidrBlock", "is-default": "IsDefault", "isDefault": "IsDefault",
 		"dhcp-options-id": "DhcpOptionsId", "owner-id": "OwnerId", "state": "State", "vpc-id": "VpcId", "tag": "Tags",
@@ -139,6 +146,15 @@ var vpcListing = listing[vpc, types.Vpc]{
 		"ipv6-cidr-block-association.ipv6-pool":       "Ipv6CidrBlockAssociationSet.Ipv6Pool",
 		"ipv6-cidr-block-association.state":           "Ipv6CidrBlockAssociationSet.Ipv6CidrBlockState.State",
 	},
+}
+
+func byDefault(filter string) shortcut {
+	return byLink(filter, vpcs, func(value string) string {
+		if value == "true" {
+			return isDefault
+		}
+		return store.Everything
+	})
 }
 
 func describeVpcs(c *call, in *ec2.DescribeVpcsInput) (*ec2.DescribeVpcsOutput, error) {

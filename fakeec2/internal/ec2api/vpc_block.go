@@ -46,6 +46,7 @@ const (
 
 func (b block) Key() string     { return b.ID }
 func (b block) Links() []string { return []string{partOf(b.Owner)} }
+func (b block) whole() string   { return b.Owner }
 
 // as returns the block in a state that only the answer to a change shows.
 func (b block) as(state string) block {

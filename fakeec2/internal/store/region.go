@@ -25,19 +25,26 @@ type key struct {
 }
 
 type row struct {
-	record Record
-	links  []string
+	key    string
+	record any      // a *T, in a Table[T]
+	links  []string // sorted
 	order  uint64
 }
 
-func (r *row) value() Record {
+func (r *row) value() any {
 	if r == nil {
 		return nil
 	}
 	return r.record
 }
 
-func (r *row) linksTo(link string) bool { return r != nil && slices.Contains(r.links, link) }
+func (r *row) linksTo(link string) bool {
+	if r == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(r.links, link)
+	return found
+}
 
 func newRegion(w *World, scope Scope) *Region {
 	return &Region{
@@ -51,8 +58,14 @@ func (r *Region) clone(w *World) *Region {
 	clone := *r
 	clone.world, clone.hidden = w, map[key]int{}
 	clone.rows, clone.index, clone.inbound, clone.drawn = maps.Clone(r.rows), maps.Clone(r.index), maps.Clone(r.inbound), maps.Clone(r.drawn)
-	for k, rows := range clone.index {
-		clone.index[k] = slices.Clone(rows)
+	total := 0
+	for _, rows := range r.index {
+		total += len(rows)
+	}
+	all := make([]*row, 0, total) // one allocation, of which each list has a part
+	for k, rows := range r.index {
+		all = append(all, rows...)
+		clone.index[k] = slices.Clip(all[len(all)-len(rows):])
 	}
 	return &clone
 }
@@ -146,12 +159,15 @@ func position(rows []*row, r *row) (int, bool) {
 
 // sees reports whether the call in progress can see a record. A call that
 // cannot uses up one of the record's hidden reads, however often it looks.
-func (r *Region) sees(table string, record Record) bool {
+func (r *Region) sees(table string, row *row) bool {
+	return len(r.hidden)+len(r.world.unseen) == 0 || r.seesDespiteHiding(place{r, key{table, row.key}})
+}
+
+func (r *Region) seesDespiteHiding(p place) bool {
 	w := r.world
-	if !w.stale || len(r.hidden)+len(w.unseen) == 0 {
+	if !w.stale {
 		return true
 	}
-	p := place{r, key{table, record.Key()}}
 	if slices.Contains(w.unseen, p) {
 		return false
 	}
@@ -165,13 +181,13 @@ func (r *Region) sees(table string, record Record) bool {
 	return false
 }
 
-// Tables returns every record by the name of its table, oldest first.
+// Tables returns a pointer to every record by the name of its table, oldest first.
 func (r *Region) Tables() map[string][]Record {
 	tables := map[string][]Record{}
 	for k, rows := range r.index {
 		if k.name == Everything {
 			for _, row := range rows {
-				tables[k.table] = append(tables[k.table], row.record)
+				tables[k.table] = append(tables[k.table], row.record.(Record))
 			}
 		}
 	}

@@ -1,6 +1,9 @@
 package store
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Record is a value that a table can hold. Once stored, neither it nor any
 // slice or map inside it may be changed: put a changed copy instead.
@@ -20,39 +23,71 @@ type Table[T Record] string
 
 // Get returns the record with a key, hidden or not.
 func (t Table[T]) Get(r *Region, name string) (T, bool) {
-	record, ok := r.rows[key{string(t), name}].value().(T)
-	return record, ok
+	return recordOf[T](r.rows[key{string(t), name}])
 }
 
 // Find returns the record with a key, if the call can see it.
 func (t Table[T]) Find(r *Region, name string) (T, bool) {
-	record := r.rows[key{string(t), name}].value()
-	if record == nil || !r.sees(string(t), record) {
-		var none T
-		return none, false
+	row := r.rows[key{string(t), name}]
+	if row != nil && !r.sees(string(t), row) {
+		row = nil
 	}
-	return record.(T), true
-}
-
-// Linked returns the records with a link that the call can see, oldest first.
-func (t Table[T]) Linked(r *Region, link string) []T {
-	rows := r.index[key{string(t), link}]
-	records := make([]T, 0, len(rows))
-	for _, row := range rows {
-		if r.sees(string(t), row.record) {
-			records = append(records, row.record.(T))
-		}
-	}
-	return records
+	return recordOf[T](row)
 }
 
 // First returns the oldest record with a link, hidden or not.
 func (t Table[T]) First(r *Region, link string) (T, bool) {
 	if rows := r.index[key{string(t), link}]; len(rows) > 0 {
-		return rows[0].record.(T), true
+		return recordOf[T](rows[0])
 	}
-	var none T
-	return none, false
+	return recordOf[T](nil)
+}
+
+func recordOf[T Record](r *row) (record T, ok bool) {
+	if r == nil {
+		return record, false
+	}
+	return *r.record.(*T), true
+}
+
+// Linked returns copies of the records with a link that the call can see, oldest first.
+func (t Table[T]) Linked(r *Region, link string) []T {
+	records := make([]T, 0, t.Count(r, link))
+	for record := range t.Scan(r, link) {
+		records = append(records, *record)
+	}
+	return records
+}
+
+// Scan is Linked without the copies. The loop may change neither the records nor the table.
+func (t Table[T]) Scan(r *Region, link string) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for _, row := range r.index[key{string(t), link}] {
+			if r.sees(string(t), row) && !yield(row.record.(*T)) {
+				return
+			}
+		}
+	}
+}
+
+// Any reports whether a record that Scan would give passes a test.
+func (t Table[T]) Any(r *Region, link string, pass func(*T) bool) bool {
+	for record := range t.Scan(r, link) {
+		if pass(record) {
+			return true
+		}
+	}
+	return false
+}
+
+// Keys returns the keys of the records with a link, hidden or not.
+func (t Table[T]) Keys(r *Region, link string) []string {
+	rows := r.index[key{string(t), link}]
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		keys[i] = row.key
+	}
+	return keys
 }
 
 // Count is the number of records with a link.
@@ -61,7 +96,7 @@ func (t Table[T]) Count(r *Region, link string) int { return len(r.index[key{str
 // Put adds a record or replaces the one with its key.
 func (t Table[T]) Put(r *Region, record T) {
 	k := key{string(t), record.Key()}
-	next := &row{record: record, links: append(record.Links(), Everything)}
+	next := &row{key: k.name, record: &record, links: append(record.Links(), Everything)}
 	slices.Sort(next.links)
 	next.links = slices.Compact(next.links)
 	if old := r.rows[k]; old != nil {
