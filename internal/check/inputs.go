@@ -161,6 +161,7 @@ func (r *run) complete(v *module) error {
 				variable.Range.Filename, variable.Range.Start.Line, name, flags))
 		}
 	}
+	r.secrets.AddConfig(v.Config, v.values)
 	return errors.Join(missing...)
 }
 

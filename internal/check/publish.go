@@ -18,24 +18,6 @@ import (
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
-// learnSecrets notes what Terraform marks as sensitive. After a failure it also
-// asks a plan, since a message can quote a value that never reached the state.
-func (r *run) learnSecrets(ctx context.Context, l *lab.Lab, afterFailure bool) {
-	if state, err := l.State(); err == nil {
-		r.secrets.AddState(state)
-	}
-	if !afterFailure || !l.Config().Mentions("sensitive") {
-		return
-	}
-	changes, _ := planByAddress(ctx, l) // with no plan, no value got as far as EC2
-	for _, change := range changes {
-		for _, name := range change.Sensitive {
-			r.secrets.AddAttribute(lab.Attribute(change.Before, name))
-			r.secrets.AddAttribute(lab.Attribute(change.After, name))
-		}
-	}
-}
-
 // clean makes a text fit to show: no sensitive value, and no temporary path.
 func (r *run) clean(text string) string {
 	if r.exported != "" {

@@ -58,7 +58,7 @@ func (r *run) apply(ctx context.Context, l *lab.Lab, v *module) error {
 		return err
 	}
 	err := l.Apply(ctx)
-	r.learnSecrets(ctx, l, err != nil)
+	r.secrets.AddLab(ctx, l, err != nil)
 	return err
 }
 
@@ -134,7 +134,7 @@ func (r *run) settle(ctx context.Context, l *lab.Lab) (*outcome, error) {
 	o := &outcome{Lab: l, applied: err == nil}
 	if o.applied {
 		err = verdict.Converges(ctx, l)
-		r.learnSecrets(ctx, l, err != nil)
+		r.secrets.AddLab(ctx, l, err != nil)
 	} else {
 		err = verdict.ExplainCommand(ctx, l, err)
 	}

@@ -100,7 +100,7 @@ func (t *tree) variables() ([]Variable, map[string]cty.Value) {
 	var variables []Variable
 	for _, d := range t.root().all("variable") {
 		source, hasDefault := d.argument("default")
-		v := Variable{Name: d.label(0), Required: !hasDefault, Literal: true, Range: d.parts[0].rng}
+		v := Variable{Name: d.label(0), Required: !hasDefault, Sensitive: d.isSensitive(), Literal: true, Range: d.parts[0].rng}
 		if value, ok := assigned[v.Name]; ok {
 			source, v.Assigned = value, true
 		}
@@ -108,9 +108,6 @@ func (t *tree) variables() ([]Variable, map[string]cty.Value) {
 			if value, diags := source.expr.Value(nil); !diags.HasErrors() {
 				preset[v.Name] = value
 			}
-		}
-		for _, part := range d.parts {
-			v.Sensitive = part.is("sensitive", true) || v.Sensitive && !part.is("sensitive", false)
 		}
 		if ty, ok := d.argument("type"); ok {
 			names := namesIn(ty.expr)

@@ -3,16 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
-	"github.com/ec2spec/ec2spec/internal/preflight"
 	"github.com/ec2spec/ec2spec/internal/report"
-	"github.com/ec2spec/ec2spec/internal/secret"
 	"github.com/ec2spec/ec2spec/internal/verdict"
 	"github.com/ec2spec/ec2spec/internal/vocabulary"
 )
@@ -22,7 +19,7 @@ func gatherEvidence(ctx context.Context, session *vocabulary.Session, ended endi
 	if session.UnpackedAt != "" {
 		message = strings.ReplaceAll(message, session.UnpackedAt+"/", "")
 	}
-	secrets := secretsOf(l)
+	secrets := session.Secrets(ctx)
 	failure := &report.Failure{
 		Step: step.Keyword + " " + step.Text, Line: step.Line, Message: secrets.Mask(message),
 		CouldNotRun: errors.As(ended.err, new(lab.SetupError)), LooksFixed: ended.err == nil,
@@ -36,28 +33,12 @@ func gatherEvidence(ctx context.Context, session *vocabulary.Session, ended endi
 	// The rest is context: without it the failure is still reported.
 	view, err := verdict.NewView(l)
 	// The journal abridges long values, and holds refused ones that no state has marked.
-	if err != nil || !secrets.Empty() || hasSensitiveVariable(l.Config()) {
+	if err != nil || !secrets.Empty() {
 		return failure
 	}
 	failure.Live = view.Holdings(ctx)
 	failure.Calls = view.RelevantCalls(ctx, assertion.Findings)
 	return failure
-}
-
-// secretsOf gathers what any state so far has marked as sensitive, since EC2 can
-// hold a value long after Terraform has dropped it.
-func secretsOf(l *lab.Lab) *secret.Set {
-	secrets := &secret.Set{}
-	if state, err := l.State(); err == nil {
-		secrets.AddState(state)
-	}
-	former, _ := l.FormerResources() // they were read without error when they were current
-	secrets.AddState(&lab.State{Resources: former})
-	return secrets
-}
-
-func hasSensitiveVariable(config *preflight.Config) bool {
-	return config != nil && slices.ContainsFunc(config.Variables, func(v preflight.Variable) bool { return v.Sensitive })
 }
 
 // rerun gives the command that runs just this scenario, in the same way.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
@@ -24,30 +23,12 @@ type Set struct {
 	texts    map[string]bool
 	prefixes []netip.Prefix
 	pattern  *regexp.Regexp // nil until Mask needs it
+	// marked is set if a configuration has sensitive values, known or not.
+	marked bool
 }
 
 // Add adds every string and number in a value.
 func (s *Set) Add(value cty.Value) { s.add(value, nil) }
-
-// vocabulary fills the rest of a block that Terraform marks as a whole for one value in it.
-var vocabulary = []string{"tcp", "udp", "icmp", "icmpv6", "all", "allow", "deny", "-1", "0", "1", "6", "17", "58"}
-
-// AddAttribute adds an attribute that Terraform marks as sensitive.
-func (s *Set) AddAttribute(value cty.Value) { s.add(value, vocabulary) }
-
-// AddState adds the attributes and outputs that a state marks as sensitive.
-func (s *Set) AddState(state *lab.State) {
-	for _, resource := range state.Resources {
-		for _, name := range resource.Sensitive {
-			s.AddAttribute(lab.Attribute(resource.Values, name))
-		}
-	}
-	for _, output := range state.Outputs {
-		if output.Sensitive {
-			s.AddAttribute(output.Value.Value)
-		}
-	}
-}
 
 func (s *Set) add(value cty.Value, except []string) {
 	s.mu.Lock()
@@ -56,7 +37,7 @@ func (s *Set) add(value cty.Value, except []string) {
 		s.texts = map[string]bool{}
 	}
 	for _, leaf := range cty.DeepValues(value) {
-		if leaf.IsNull() || (leaf.Type() != cty.String && leaf.Type() != cty.Number) {
+		if !leaf.IsKnown() || leaf.IsNull() || (leaf.Type() != cty.String && leaf.Type() != cty.Number) {
 			continue
 		}
 		text := verdict.ValueText(leaf)
@@ -91,7 +72,7 @@ func parseRange(text string) (netip.Prefix, bool) {
 func (s *Set) Empty() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.texts) == 0
+	return len(s.texts) == 0 && !s.marked
 }
 
 var rangeInText = regexp.MustCompile(`(\d+(\.\d+){3}|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:]*)/\d+`)

@@ -44,7 +44,7 @@ var configurationSteps = []*Definition{
 		run: func(_ context.Context, s *Session, c call) error {
 			value, err := s.literal(c.args[1])
 			if err == nil {
-				s.Lab.SetVariable(c.args[0], value)
+				s.setVariable(c.args[0], value)
 			}
 			return err
 		},

@@ -3,6 +3,7 @@ package vocabulary
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/cucumber/godog"
 	"github.com/zclconf/go-cty/cty"
@@ -10,6 +11,7 @@ import (
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/preflight"
+	"github.com/ec2spec/ec2spec/internal/secret"
 )
 
 // Session is one scenario in progress.
@@ -24,6 +26,8 @@ type Session struct {
 	UnpackedAt string
 
 	configs []*preflight.Config
+	// inputs holds the values of the variables after each step that set one.
+	inputs []map[string]cty.Value
 
 	region   string
 	lastCall *apiResult
@@ -43,6 +47,29 @@ func (s *Session) Close() error {
 		errs = append(errs, config.Close())
 	}
 	return errors.Join(errs...)
+}
+
+func (s *Session) setVariable(name string, value cty.Value) {
+	inputs := map[string]cty.Value{}
+	if len(s.inputs) > 0 {
+		maps.Copy(inputs, s.inputs[len(s.inputs)-1])
+	}
+	inputs[name] = value
+	s.inputs = append(s.inputs, inputs)
+	s.Lab.SetVariable(name, value)
+}
+
+// Secrets gathers every value that has been sensitive so far in a scenario that has failed.
+func (s *Session) Secrets(ctx context.Context) *secret.Set {
+	secrets := &secret.Set{}
+	for _, config := range s.configs {
+		secrets.AddConfig(config, nil)
+		for _, inputs := range s.inputs {
+			secrets.AddConfig(config, inputs)
+		}
+	}
+	secrets.AddLab(ctx, s.Lab, true)
+	return secrets
 }
 
 type sessionKey struct{}
