@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -46,8 +47,9 @@ type Lab struct {
 	past []storedState
 	// refused holds the hosts outside AWS that a command tried to reach.
 	refused []string
-	// excused holds the emulator's refusals that a scenario expected.
-	excused []string
+	// excused holds the emulator's refusals that a scenario expected, up to the call excusedUntil.
+	excused      []string
+	excusedUntil uint64
 
 	desks *deskPool
 	// desk is held during a command, and lastRoot is where the last one ran.
@@ -238,7 +240,18 @@ func (l *Lab) CheckSupported(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(l.excused, name) })
+	if len(l.excused) > 0 {
+		// The emulator lists each name once, so only the journal shows a repeat.
+		calls, err := l.account.journal(ctx)
+		if err != nil {
+			return err
+		}
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return slices.Contains(l.excused, name) && !slices.ContainsFunc(calls, func(call fakeec2.Call) bool {
+				return call.Seq > l.excusedUntil && call.ErrorCode == fakeec2.CodeUnsupported && strings.HasSuffix(call.ErrorMessage, " "+name)
+			})
+		})
+	}
 	for _, host := range l.refused {
 		names = append(names, fmt.Sprintf("a request to %s, which is outside the run", host))
 	}
@@ -249,7 +262,12 @@ func (l *Lab) CheckSupported(ctx context.Context) error {
 }
 
 // ExcuseUnsupported makes CheckSupported overlook the refusals so far.
-func (l *Lab) ExcuseUnsupported(ctx context.Context) (err error) {
+func (l *Lab) ExcuseUnsupported(ctx context.Context) error {
+	calls, err := l.account.journal(ctx)
+	if err != nil || len(calls) == 0 {
+		return err
+	}
+	l.excusedUntil = calls[len(calls)-1].Seq
 	l.excused, err = l.account.unsupported(ctx)
 	return err
 }
