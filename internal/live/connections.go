@@ -91,7 +91,12 @@ func readInterfaces(ctx context.Context, client *ec2.Client) (objects []Object, 
 		o.Scalars["subnet_id"] = aws.ToString(eni.SubnetId)
 		o.Scalars["description"] = aws.ToString(eni.Description)
 		o.Scalars["source_dest_check"] = strconv.FormatBool(aws.ToBool(eni.SourceDestCheck))
-		o.Addresses = []string{aws.ToString(eni.PrivateIpAddress)}
+		for _, address := range eni.PrivateIpAddresses {
+			o.Addresses = append(o.Addresses, aws.ToString(address.PrivateIpAddress))
+		}
+		for _, address := range eni.Ipv6Addresses {
+			o.Addresses = append(o.Addresses, aws.ToString(address.Ipv6Address))
+		}
 		for _, group := range eni.Groups {
 			o.link("an association with", group.GroupId)
 		}

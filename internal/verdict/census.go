@@ -54,9 +54,6 @@ func takeCensus(view *View, objects, original map[string]live.Object) *census {
 			name = fmt.Sprintf("%s (%d)", base, n)
 		}
 		c.objects[name], c.names[object.ID] = object, name
-		for _, address := range object.Addresses {
-			c.names[address] = "<the address of " + name + ">"
-		}
 		for _, block := range object.IPv6Blocks {
 			c.blocks[block] = name
 		}
@@ -89,7 +86,7 @@ func (c *census) nameOf(object live.Object, wasThere bool) string {
 // allocated matches what EC2 or the provider may have chosen: ids, addresses,
 // zones, and the suffix of a generated name.
 var allocated = regexp.MustCompile(objectID.String() +
-	`|\b\d+\.\d+\.\d+\.\d+\b` +
+	`|\b\d+\.\d+\.\d+\.\d+\b(?:/(?:[12]?\d|3[01])\b)?` + // a range is no host's address
 	`|\b[0-9a-f]{4}:[0-9a-f:]*:[0-9a-f]*` +
 	`|\b(?P<zone>[a-z]{2}(?:-[a-z]+)+-\d[a-z]|[a-z]{3,4}\d-az\d)\b` +
 	`|(?P<generated>\d{18}[0-9a-f]{8})\b`)
@@ -133,9 +130,5 @@ func (c *census) subject(name string, object live.Object, attribute string) Find
 	if owner, owned := c.owners[object.ID]; owned {
 		return Finding{Address: owner.Address, Attribute: attribute}
 	}
-	former, _ := c.lab.FormerResources() // they were read without error when they were current
-	if i := slices.IndexFunc(former, func(r lab.Resource) bool { return !r.Data && r.Text("id") == object.ID }); i >= 0 {
-		return Finding{Address: former[i].Address, Attribute: attribute}
-	}
-	return Finding{Address: name, Attribute: attribute}
+	return Finding{Address: cmp.Or(c.history().managers[object.ID], name), Attribute: attribute}
 }

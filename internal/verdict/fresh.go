@@ -26,27 +26,28 @@ func (e *InconclusiveError) Error() string {
 // compareWithFreshApply is the oracle for removal: applying A and then B must
 // leave EC2 as applying only B does. The lab must have converged.
 func compareWithFreshApply(ctx context.Context, l *lab.Lab) ([]Finding, error) {
-	return compareWithFork(ctx, l, func(fresh *lab.Lab) error {
-		err := fresh.Apply(ctx)
-		var failed *lab.CommandError
-		if errors.As(err, &failed) {
-			return &InconclusiveError{Reason: "a fresh apply of this configuration fails", Err: err}
+	return withOrigin(ctx, l, func(c comparison, fresh *lab.Lab) ([]Finding, error) {
+		if err := fresh.Apply(ctx); errors.As(err, new(*lab.CommandError)) {
+			return nil, &InconclusiveError{Reason: "a fresh apply of this configuration fails", Err: err}
+		} else if err != nil {
+			return nil, err
 		}
-		return err
+		return c.withApplied(ctx, fresh)
 	})
 }
 
 // CompareWithApplied is compareWithFreshApply for a caller that has applied a
 // fresh fork itself. It changes neither lab.
 func CompareWithApplied(ctx context.Context, l, fresh *lab.Lab) ([]Finding, error) {
-	return withOrigin(ctx, l, func(_ *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error) {
-		return compareLabs(ctx, l, fresh, original, scopes)
-	})
+	return withOrigin(ctx, l, func(c comparison, _ *lab.Lab) ([]Finding, error) { return c.withApplied(ctx, fresh) })
 }
 
 // IsAsItBegan asserts that EC2 holds what it held before the first apply.
 func IsAsItBegan(ctx context.Context, l *lab.Lab) error {
-	findings, err := compareWithFork(ctx, l, func(*lab.Lab) error { return nil })
+	findings, err := withOrigin(ctx, l, func(c comparison, _ *lab.Lab) ([]Finding, error) {
+		// Today's state names both sides, so an imported object is itself in each.
+		return c.with(c.view, c.original), nil
+	})
 	for i := range findings {
 		findings[i].Message = strings.Replace(findings[i].Message, afterFreshApply, "at first", 1)
 	}
@@ -60,26 +61,23 @@ func failIfErrors(summary string, findings []Finding, err error) error {
 	return &Failure{Summary: summary, Findings: findings}
 }
 
-// compareWithFork compares the lab with its account as it was before the first
-// apply, after prepare has had its way with that.
-func compareWithFork(ctx context.Context, l *lab.Lab, prepare func(fresh *lab.Lab) error) ([]Finding, error) {
-	return withOrigin(ctx, l, func(fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error) {
-		if err := prepare(fresh); err != nil {
-			return nil, err
-		}
-		return compareLabs(ctx, l, fresh, original, scopes)
-	})
+// A comparison is a lab, what its account holds, and what it held before the first apply.
+type comparison struct {
+	view              *View
+	scopes            []fakeec2.Scope
+	objects, original map[string]live.Object
 }
 
-type originUser func(fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) ([]Finding, error)
-
-// withOrigin lends a fresh fork of the lab, and what its account holds.
-func withOrigin(ctx context.Context, l *lab.Lab, use originUser) (findings []Finding, err error) {
+// withOrigin lends a fresh fork of the lab.
+func withOrigin(ctx context.Context, l *lab.Lab, use func(c comparison, fresh *lab.Lab) ([]Finding, error)) (findings []Finding, err error) {
 	if l.Config() == nil {
 		return nil, errors.New("there is no configuration yet")
 	}
-	scopes, err := l.Scopes(ctx)
-	if err != nil {
+	var c comparison
+	if c.view, err = NewView(l); err != nil {
+		return nil, err
+	}
+	if c.scopes, err = l.Scopes(ctx); err != nil {
 		return nil, err
 	}
 	fresh, err := l.ForkFresh(ctx)
@@ -87,33 +85,36 @@ func withOrigin(ctx context.Context, l *lab.Lab, use originUser) (findings []Fin
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, fresh.Close()) }()
-	original, err := readObjects(ctx, fresh, scopes)
+	if c.objects, err = readObjects(ctx, l, c.scopes); err != nil {
+		return nil, err
+	}
+	if c.original, err = readObjects(ctx, fresh, c.scopes); err != nil {
+		return nil, err
+	}
+	return use(c, fresh)
+}
+
+func (c comparison) withApplied(ctx context.Context, fresh *lab.Lab) ([]Finding, error) {
+	objects, err := readObjects(ctx, fresh, c.scopes)
 	if err != nil {
 		return nil, err
 	}
-	return use(fresh, original, scopes)
+	view, err := NewView(fresh)
+	if err != nil {
+		return nil, err
+	}
+	dropRemade(objects, c.original, c.view, view)
+	return c.with(view, objects), nil
 }
 
-func compareLabs(ctx context.Context, l, fresh *lab.Lab, original map[string]live.Object, scopes []fakeec2.Scope) (findings []Finding, err error) {
-	var sides [2]*census
-	for i, side := range []*lab.Lab{l, fresh} {
-		objects, err := readObjects(ctx, side, scopes)
-		if err != nil {
-			return nil, err
-		}
-		view, err := NewView(side)
-		if err != nil {
-			return nil, err
-		}
-		if side == fresh {
-			dropRemade(objects, original, sides[0].View, view)
-		}
-		sides[i] = takeCensus(view, objects, original)
+// with compares the lab's objects with others, which a view names.
+func (c comparison) with(view *View, objects map[string]live.Object) (findings []Finding) {
+	lived, other := takeCensus(c.view, c.objects, c.original), takeCensus(view, objects, c.original)
+	nameAddresses([2]*census{lived, other}, c.view.lab.Config().Mentions)
+	for _, finding := range slices.Concat(lived.surplus(other, LeftBehind), other.surplus(lived, Missing)) {
+		findings = append(findings, finding.located(c.view.lab))
 	}
-	for _, finding := range slices.Concat(sides[0].surplus(sides[1], LeftBehind), sides[1].surplus(sides[0], Missing)) {
-		findings = append(findings, finding.located(l))
-	}
-	return findings, nil
+	return findings
 }
 
 // dropRemade removes from a fresh apply's objects those that the lab imported and

@@ -59,7 +59,7 @@ func (v *View) Holds(ctx context.Context, list *live.List, objectID string, want
 		finding := subject
 		finding.Kind, finding.Message = Missing, "missing: "+strings.Join(v.Describe(list, objectID, absent), "; ")
 		finding.Stored = orNothing(v.Describe(list, objectID, held))
-		if v.revokedAfterImport(objectID, absent) {
+		if v.revokedAfterImport(list, objectID, absent) {
 			finding.Causes = []Cause{rulesImportedWithGroup}
 		}
 		failure.Findings = append(failure.Findings, finding)
@@ -96,16 +96,16 @@ func (v *View) writtenAs(list *live.List, objectID string, row live.Row) (lines 
 
 // revokedAfterImport reports whether a row went with a rule resource that the
 // import of its group made up. Those take their names from the group.
-func (v *View) revokedAfterImport(groupID string, absent []live.Row) bool {
+func (v *View) revokedAfterImport(list *live.List, groupID string, absent []live.Row) bool {
 	name, isGroup := strings.CutPrefix(v.owners[groupID].Address, "aws_security_group.")
 	if !isGroup || !v.lab.Provider().Satisfies(importsRules) {
 		return false
 	}
-	former, _ := v.lab.FormerResources() // they were read without error when they were current
-	return slices.ContainsFunc(former, func(was lab.Resource) bool {
-		_, configured := v.block(was.Address)
-		return !configured && strings.HasPrefix(was.Address, groupRuleType+"."+name) &&
-			slices.ContainsFunc(absent, Claims(was.Type, was.Values)[0].Covers)
+	return slices.ContainsFunc(absent, func(row live.Row) bool {
+		return slices.ContainsFunc(v.formerClaimants(list, groupID, row), func(was lab.Resource) bool {
+			_, configured := v.block(was.Address)
+			return !configured && strings.HasPrefix(was.Address, groupRuleType+"."+name)
+		})
 	})
 }
 

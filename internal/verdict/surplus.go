@@ -114,11 +114,8 @@ func (c *census) kindOfRow(kind Kind, list *live.List, objectID string, row live
 		}
 		return kind
 	}
-	former, _ := c.lab.FormerResources() // they were read without error when they were current
-	for _, was := range former {
-		if c.unlessAskedFor(kind, was.Address, "") != kind && slices.ContainsFunc(Claims(was.Type, was.Values), func(claim Claim) bool {
-			return claim.ObjectID == objectID && claim.List == list && claim.Covers(row)
-		}) {
+	for _, was := range c.formerClaimants(list, objectID, row) {
+		if c.unlessAskedFor(kind, was.Address, "") != kind {
 			return HistoryDependent
 		}
 	}

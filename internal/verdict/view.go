@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/hashicorp/hcl/v2"
@@ -22,6 +23,8 @@ type View struct {
 	lab    *lab.Lab
 	owners map[string]lab.Resource // by the id of the object
 	claims map[listKey][]ownedClaim
+	// history is worked out when it is first needed.
+	history func() history
 }
 
 type listKey struct {
@@ -41,6 +44,10 @@ func NewView(l *lab.Lab) (*View, error) {
 		return nil, err
 	}
 	v := &View{State: state, lab: l, owners: map[string]lab.Resource{}, claims: map[listKey][]ownedClaim{}}
+	v.history = sync.OnceValue(func() history {
+		former, _ := l.FormerResources() // they were read without error when they were current
+		return newHistory(former)
+	})
 	for _, resource := range state.Resources {
 		if resource.Data {
 			continue
@@ -158,19 +165,13 @@ func (v *View) causesOfExtra(list *live.List, objectID string, row live.Row) []C
 		return causes
 	}
 	owner, owned := v.owners[objectID]
-	former, _ := v.lab.FormerResources() // they were read without error when they were current
-	for _, was := range former {
-		for _, claim := range Claims(was.Type, was.Values) {
-			if claim.ObjectID != objectID || claim.List != list || !claim.Covers(row) {
-				continue
-			}
-			now, err := v.State.Find(was.Address)
-			switch {
-			case err != nil && strings.HasPrefix(was.Type, "aws_default_"):
-				return []Cause{droppedDefault(was.Address)}
-			case err == nil && was.Type == groupRuleType && now.Text("protocol") != was.Text("protocol"):
-				return []Cause{forgottenRule(was.Address)}
-			}
+	for _, was := range v.formerClaimants(list, objectID, row) {
+		now, err := v.State.Find(was.Address)
+		switch {
+		case err != nil && strings.HasPrefix(was.Type, "aws_default_"):
+			return []Cause{droppedDefault(was.Address)}
+		case err == nil && was.Type == groupRuleType && now.Text("protocol") != was.Text("protocol"):
+			return []Cause{forgottenRule(was.Address)}
 		}
 	}
 	block, configured := v.block(owner.Address)

@@ -1,0 +1,40 @@
+package verdict
+
+import (
+	"github.com/ec2spec/ec2spec/internal/lab"
+	"github.com/ec2spec/ec2spec/internal/live"
+)
+
+// history indexes what a lab's earlier states held.
+type history struct {
+	// managers gives the address that last managed each id.
+	managers map[string]string
+	// claimants holds the resources that once claimed each row, newest first.
+	claimants map[rowKey][]lab.Resource
+}
+
+type rowKey struct {
+	listKey
+	identity live.Row
+}
+
+func newHistory(former []lab.Resource) history {
+	h := history{managers: map[string]string{}, claimants: map[rowKey][]lab.Resource{}}
+	for _, was := range former {
+		if id := was.Text("id"); !was.Data && h.managers[id] == "" {
+			h.managers[id] = was.Address
+		}
+		for _, claim := range Claims(was.Type, was.Values) {
+			for _, row := range claim.Rows {
+				key := rowKey{listKey{claim.ObjectID, claim.List}, identity(claim.List, row)}
+				h.claimants[key] = append(h.claimants[key], was)
+			}
+		}
+	}
+	return h
+}
+
+// formerClaimants returns the resources of earlier states that claimed a row, newest first.
+func (v *View) formerClaimants(list *live.List, objectID string, row live.Row) []lab.Resource {
+	return v.history().claimants[rowKey{listKey{objectID, list}, identity(list, row)}]
+}
