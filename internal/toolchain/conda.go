@@ -23,6 +23,7 @@ type condaForge struct {
 const (
 	condaIndexSeconds = "3600" // how long the index is trusted without asking again
 	condaListTimeout  = 2 * time.Minute
+	condaPackagesDir  = "pkgs"
 )
 
 func (condaForge) String() string { return "conda-forge" }
@@ -81,7 +82,15 @@ func (c condaForge) fetch(ctx context.Context, r release, dir string) (string, e
 	if _, err := c.run(ctx, dir, "create", "--quiet", "--yes", "--no-deps", "--prefix", prefix, spec); err != nil {
 		return "", err
 	}
-	return findExecutable(r, prefix)
+	path, err := findExecutable(r, prefix)
+	if err != nil {
+		return "", err
+	}
+	// The package cache holds a hard link to the executable.
+	if err := os.RemoveAll(filepath.Join(dir, condaPackagesDir)); err != nil {
+		return "", err
+	}
+	return path, loadAtLinkAddress(path)
 }
 
 // takeTurn waits until no other micromamba is using the index: one fails if
@@ -101,7 +110,7 @@ var condaSettings = []string{".condarc", ".mambarc", ".netrc", ".config", ".mamb
 // run gives micromamba dir as its home and package cache. It always records an
 // environment in ~/.conda and keeps a copy of each package; both go with dir.
 func (c condaForge) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	pkgs := filepath.Join(dir, "pkgs")
+	pkgs := filepath.Join(dir, condaPackagesDir)
 	errs := []error{os.Mkdir(pkgs, 0o755), os.Symlink(c.index, filepath.Join(pkgs, "cache"))}
 	if home, err := os.UserHomeDir(); err == nil {
 		for _, name := range condaSettings {
