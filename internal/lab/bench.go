@@ -45,6 +45,8 @@ type Bench struct {
 	remote   *remote // nil unless Endpoint is set
 	dir      *WorkDir
 	labCount atomic.Int64
+	// working counts the labs that are running a command.
+	working atomic.Int64
 
 	mu       sync.Mutex
 	binaries map[string]*front.Binary

@@ -58,6 +58,8 @@ func (l *Lab) atDesk(ctx context.Context, command func(*desk) error) (err error)
 	if err := l.checkProviderConstraints(); err != nil {
 		return err
 	}
+	l.bench.working.Add(1)
+	defer l.bench.working.Add(-1)
 	if l.desk = l.desks.take(); l.desk == nil {
 		if l.desk, err = l.newDesk(); err != nil {
 			return err
@@ -172,30 +174,6 @@ func (l *Lab) writeConfig() error {
 	}
 	d.config, d.root = l.config, root
 	return d.sandbox.SetProfiles(l.config.Profiles)
-}
-
-// refusesCABundle holds the providers that cannot start when AWS_CA_BUNDLE is set:
-// https://github.com/hashicorp/terraform-provider-aws/issues/23224
-var refusesCABundle = version.MustConstraints(version.NewConstraint(">=4.0.0,<4.3.0"))
-
-// env is the environment of the lab's CLI and provider.
-func (l *Lab) env() map[string]string {
-	env := l.desk.sandbox.Env()
-	if l.provider.Satisfies(refusesCABundle) {
-		env["SSL_CERT_FILE"] = env["AWS_CA_BUNDLE"] // which Go ignores on macOS
-		delete(env, "AWS_CA_BUNDLE")
-	}
-	return env
-}
-
-// setUpCLI runs before each command, since the environment follows the provider.
-func (l *Lab) setUpCLI() error {
-	env := l.env()
-	if !l.bench.settings.Plain {
-		// With a trimmed schema the CLI ends long before it needs the memory back.
-		env["GOGC"], env["GOMEMLIMIT"] = "off", "512MiB"
-	}
-	return errors.Join(l.desk.terraform.SetEnv(env), l.desk.terraform.SetWaitDelay(interruptGrace))
 }
 
 func (d *desk) variablesPath() string { return filepath.Join(d.dir, "variables.tfvars") }

@@ -20,6 +20,8 @@ type CLI struct {
 	Path    string
 	Tofu    bool
 	Version *version.Version
+	// Shim marks a stand-in, which may look for the real CLI on PATH.
+	Shim bool
 }
 
 // String spells the CLI as --terraform takes it: 1.15.5 or tofu@1.11.5.
@@ -106,7 +108,9 @@ func (s *Store) identify(ctx context.Context, path string) (CLI, error) {
 		return CLI{}, err
 	}
 	if isShim(path, info) {
-		return probe(ctx, path)
+		cli, err := probe(ctx, path)
+		cli.Shim = true
+		return cli, err
 	}
 	key := sha256.Sum256(fmt.Appendln(nil, target, info.Size(), info.ModTime().UnixNano()))
 	note := filepath.Join(s.dir, probeDir, fmt.Sprintf("%x", key))
