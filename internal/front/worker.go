@@ -3,6 +3,7 @@ package front
 import (
 	"bufio"
 	"context"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io"
@@ -93,6 +94,9 @@ func (w *worker) run(ctx context.Context, l launcher) {
 		return
 	}
 	defer conn.Close()
+	if build, err := buildinfo.ReadFile(l.binary); err == nil && routesBySchema(build) {
+		w.startErr = conn.Invoke(ctx, methodGetSchema, new([]byte), new([]byte))
+	}
 	w.conn = conn
 	close(w.ready)
 	// A plugin whose redirected output nobody reads blocks once the pipe is full.
