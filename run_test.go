@@ -3,7 +3,6 @@ package ec2spec_test
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -101,15 +100,12 @@ func TestEmulatorLinksOnlyTheSDK(t *testing.T) {
 }
 
 func TestOwnStepCanBeMadeOfBuiltInOnes(t *testing.T) {
-	dir := t.TempDir()
-	text := "Feature: Nested\n  Scenario: A quota\n    Given a tiny account\n    When I call \"CreateVpc\" with:\n" +
-		"      \"\"\"\n      {\"CidrBlock\": \"10.0.0.0/16\"}\n      \"\"\"\n    Then the call fails with \"VpcLimitExceeded\"\n"
-	if err := os.WriteFile(filepath.Join(dir, "nested.feature"), []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ec2spec.Run(t, dir, ec2spec.WithTerraform("1.15.5"), ec2spec.WithSteps(func(sc *godog.ScenarioContext) {
+	ec2spec.Run(t, "testdata/nested.feature", ec2spec.WithTerraform("1.15.5"), ec2spec.WithSteps(func(sc *godog.ScenarioContext) {
 		sc.Step(`^a tiny account$`, func() godog.Steps {
 			return godog.Steps{`the region is "eu-west-1"`, `the quota "vpcs-per-region" is 1`}
+		})
+		sc.Step(`^a VPC has been made$`, func() godog.Steps {
+			return godog.Steps{`EC2 has received at least 1 call to "CreateVpc"`}
 		})
 	}))
 }

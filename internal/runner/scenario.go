@@ -123,7 +123,7 @@ func runSteps(ctx context.Context, session *vocabulary.Session, ownSteps func(*g
 			}
 		}
 		// An unsupported call spoils the verdict, whatever the step made of it.
-		if err = cmp.Or(lab.CannotRun(session.Lab.CheckSupported(ctx)), err); err != nil {
+		if err = cmp.Or(lab.CannotRun(session.Lab.CheckSupported(ctx)), session.StepError(err)); err != nil {
 			ended = ending{step: session.Current, err: err}
 		}
 		return ctx, err

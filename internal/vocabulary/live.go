@@ -39,7 +39,7 @@ var liveSteps = []*Definition{
 		Usage: `EC2 matches a fresh apply`,
 		Help:  "The configuration converges, and EC2 holds what applying it alone would give: nothing is left behind or missing.",
 		run: func(ctx context.Context, s *Session, _ call) error {
-			if s.Current > 0 && s.Scenario.Steps[s.Current-1].Text == convergesUsage {
+			if s.previous == convergesUsage {
 				return verdict.SettledMatchesFreshApply(ctx, s.Lab)
 			}
 			return verdict.MatchesFreshApply(ctx, s.Lab)

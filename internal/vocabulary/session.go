@@ -1,8 +1,10 @@
 package vocabulary
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	"github.com/cucumber/godog"
@@ -28,6 +30,11 @@ type Session struct {
 	configs []*preflight.Config
 	// inputs holds the values of the variables after each step that set one.
 	inputs []map[string]cty.Value
+
+	// previous is the text of the step that last started before this one, nested or not.
+	previous string
+	// nestedErr is the error of a nested step, of which godog passes on only the text.
+	nestedErr error
 
 	region   string
 	lastCall *apiResult
@@ -83,11 +90,16 @@ func FromContext(ctx context.Context) *Session {
 // IsNested reports whether a step comes from the godog.Steps that a project's own step returned.
 func IsNested(step *godog.Step) bool { return step.Id == "" }
 
+// StepError returns the error that godog gave for a step, with its type restored.
+func (s *Session) StepError(fromGodog error) error { return cmp.Or(s.nestedErr, fromGodog) }
+
 // Bind registers every step with godog, for a run of the session's scenario.
 func (s *Session) Bind(sc *godog.ScenarioContext) {
 	var running feature.Step
+	var nested bool
 	sc.StepContext().Before(func(ctx context.Context, step *godog.Step) (context.Context, error) {
-		if IsNested(step) {
+		s.previous = running.Text
+		if nested = IsNested(step); nested {
 			running = feature.Step{Text: step.Text, Line: running.Line}
 		} else {
 			s.Current++
@@ -99,7 +111,11 @@ func (s *Session) Bind(sc *godog.ScenarioContext) {
 		// godog's own steps have no line numbers, so handlers get ours.
 		sc.Step(definition.pattern, func(ctx context.Context) error {
 			_, c := match(running)
-			return definition.run(ctx, s, c)
+			err := definition.run(ctx, s, c)
+			if err != nil && nested {
+				s.nestedErr = fmt.Errorf("%s: %w", running.Text, err)
+			}
+			return err
 		})
 	}
 }
