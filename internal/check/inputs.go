@@ -110,8 +110,12 @@ func (v *module) readFile(path string) error {
 	if err != nil {
 		return fmt.Errorf("--var-file: %w", err)
 	}
+	isJSON := strings.HasSuffix(path, ".json")
+	if err := preflight.CheckSaved(path, source, isJSON); err != nil {
+		return err
+	}
 	parse := hclparse.NewParser().ParseHCL
-	if strings.HasSuffix(path, ".json") {
+	if isJSON {
 		parse = hclparse.NewParser().ParseJSON
 	}
 	file, diagnostics := parse(source, path)

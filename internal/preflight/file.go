@@ -76,10 +76,27 @@ func (t *tree) parse(name, shown string, src []byte) (*file, error) {
 	}
 	t.sources[shown] = src
 	f := &file{name: name, shown: shown, src: src, isJSON: strings.HasSuffix(name, ".json")}
+	if err := CheckSaved(shown, src, f.isJSON); err != nil {
+		return nil, err
+	}
 	if f.isJSON {
 		return f, f.parseJSON()
 	}
 	return f, f.parseNative()
+}
+
+// CheckSaved names a way of saving a file that Terraform refuses with no hint of the cause, or misreads.
+func CheckSaved(filename string, src []byte, isJSON bool) error {
+	switch {
+	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
+		return fmt.Errorf("%s:1: Terraform does not accept UTF-16; save the file as UTF-8", filename)
+	case isJSON && bytes.HasPrefix(src, byteOrderMark):
+		return fmt.Errorf("%s:1: Terraform does not accept a byte-order mark in a JSON file", filename)
+	case !isJSON && bytes.ContainsRune(src, '\r') && !bytes.ContainsRune(src, '\n'):
+		// After a comment, the rest of the file would be a part of it.
+		return fmt.Errorf("%s:1: lines end in a bare carriage return; save the file with LF or CRLF", filename)
+	}
+	return nil
 }
 
 func (f *file) parseNative() error {
@@ -104,9 +121,6 @@ func (f *file) parseNative() error {
 }
 
 func (f *file) parseJSON() error {
-	if bytes.HasPrefix(f.src, byteOrderMark) {
-		return fmt.Errorf("%s:1: Terraform does not accept a byte-order mark in a JSON file", f.shown)
-	}
 	// Unlike HCL's parser, this one limits nesting.
 	var invalid *json.SyntaxError
 	if errors.As(json.Unmarshal(f.src, new(json.RawMessage)), &invalid) {

@@ -218,7 +218,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 	for want, user := range map[string]files{
 		"holds no Terraform configuration files":       {"README": ""},
 		"main.tf:2: Invalid expression":                {"main.tf": "locals {\n  a = \n  b = ]\n}"},
-		"main.tf:1: Invalid character":                 {"main.tf": "\xff\xfea\x00"},
+		"main.tf:1: Terraform does not accept UTF-16":  {"main.tf": "\xff\xfea\x00"},
 		"a.tf.json:2: invalid JSON":                    {"a.tf.json": "{\"a\": 1,\n}"},
 		"a.tf.json:1: Terraform does not accept a byt": {"a.tf.json": "\xef\xbb\xbf{}"},
 		"b.tf.json:1: invalid JSON":                    {"b.tf.json": strings.Repeat("[", 1e6)},
