@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ func Parse(path string, content []byte) (*Feature, error) {
 		if len(line) > maxLineLength {
 			return nil, fmt.Errorf("%s:%d: the line is longer than %d bytes", path, i+1, maxLineLength)
 		}
-		if bytes.ContainsRune(bytes.TrimRight(line, "\r"), '\r') {
+		if bytes.ContainsRune(bytes.TrimSuffix(line, []byte("\r")), '\r') {
 			return nil, fmt.Errorf("%s:%d: lines end in a bare carriage return; save the file with LF or CRLF", path, i+1)
 		}
 	}
@@ -48,10 +47,7 @@ func Parse(path string, content []byte) (*Feature, error) {
 	f.Name, f.Description = document.Feature.Name, dedent(document.Feature.Description)
 	nodes := indexNodes(document.Feature, string(content))
 	pickles := gherkin.Pickles(*document, path, newID)
-	if err := nodes.checkAllRun(path, pickles); err != nil {
-		return nil, err
-	}
-	if err := nodes.checkProse(path); err != nil {
+	if err := nodes.checkSlips(path, pickles); err != nil {
 		return nil, err
 	}
 	names := map[string]int{}
@@ -60,9 +56,11 @@ func Parse(path string, content []byte) (*Feature, error) {
 		if err != nil {
 			return nil, err
 		}
-		if names[scenario.Name]++; names[scenario.Name] > 1 {
-			scenario.Name = fmt.Sprintf("%s #%d", scenario.Name, names[scenario.Name])
+		for base := scenario.Name; names[scenario.Name] > 0; {
+			names[base]++
+			scenario.Name = fmt.Sprintf("%s #%d", base, names[base])
 		}
+		names[scenario.Name]++
 		f.Scenarios = append(f.Scenarios, scenario)
 	}
 	return f, nil
@@ -77,7 +75,8 @@ func syntaxError(path string, err error) error {
 	case match == nil:
 		return fmt.Errorf("%s: %w", path, err)
 	case match[2] != "":
-		return fmt.Errorf("%s:%s: Gherkin does not allow this line here: '%s'", path, match[1], strings.Trim(match[2], "' \t"))
+		line := strings.Trim(match[2], "' \t")
+		return fmt.Errorf("%s:%s: Gherkin does not allow this line here: '%s'%s", path, match[1], line, Lookalike(line))
 	case strings.HasPrefix(match[3], "unexpected end of file"):
 		return fmt.Errorf("%s:%s: the file ends too soon; is a doc string left open?", path, match[1])
 	}
@@ -90,13 +89,18 @@ type nodes struct {
 	scenarios []*messages.Scenario
 	byID      map[string]*messages.Scenario
 	steps     map[string]*messages.Step
-	rows      map[string]*messages.TableRow
+	examples  map[string]example
+	// rowLines holds the line of every row of every table.
+	rowLines []int64
 	// prose holds each description by the line of its heading.
 	prose map[int64]string
 }
 
+// An example is a row of an outline's examples.
+type example struct{ heading, row *messages.TableRow }
+
 func indexNodes(f *messages.Feature, content string) *nodes {
-	n := &nodes{byID: map[string]*messages.Scenario{}, steps: map[string]*messages.Step{}, rows: map[string]*messages.TableRow{}}
+	n := &nodes{byID: map[string]*messages.Scenario{}, steps: map[string]*messages.Step{}, examples: map[string]example{}}
 	n.lines = strings.Split(content, "\n")
 	n.prose = map[int64]string{f.Location.Line: f.Description}
 	for _, child := range f.Children {
@@ -121,61 +125,26 @@ func (n *nodes) add(background *messages.Background, scenario *messages.Scenario
 		n.prose[scenario.Location.Line] = scenario.Description
 		for _, examples := range scenario.Examples {
 			for _, row := range examples.TableBody {
-				n.rows[row.Id] = row
+				n.examples[row.Id] = example{examples.TableHeader, row}
+				n.rowLines = append(n.rowLines, row.Location.Line)
 			}
 		}
 	}
 	for _, step := range steps {
 		n.steps[step.Id] = step
-	}
-}
-
-// checkAllRun refuses a scenario that would pass by doing nothing.
-func (n *nodes) checkAllRun(path string, pickles []*messages.Pickle) error {
-	runs := map[string]bool{}
-	for _, pickle := range pickles {
-		runs[pickle.AstNodeIds[0]] = true
-	}
-	for _, scenario := range n.scenarios {
-		if len(scenario.Steps) == 0 {
-			return fmt.Errorf("%s:%d: the scenario has no steps; each starts with Given, When, Then, And or But", path, scenario.Location.Line)
-		}
-		if !runs[scenario.Id] {
-			return fmt.Errorf("%s:%d: the outline has no example rows", path, scenario.Location.Line)
-		}
-	}
-	return nil
-}
-
-// strayStep matches a line of prose that was meant as a step: a keyword in any
-// case before the opening words of one.
-var strayStep = regexp.MustCompile(`^\s*(?:Given |(?i:given|when|then|and|but) +(?:I (?:apply|call|destroy|forget|import)\b|EC2 (?:holds (?:no|exactly)|matches a fresh)|` +
-	`the (?:configuration( becomes)?:|configuration converges\s*$|plan is (?:empty\s*$|exactly:)|module "|variable ")))`)
-
-// checkProse refuses steps that Gherkin has taken for a description, after a
-// misspelt keyword. They would silently not run.
-func (n *nodes) checkProse(path string) error {
-	for _, heading := range slices.Sorted(maps.Keys(n.prose)) {
-		for text := range strings.Lines(n.prose[heading]) {
-			if !strayStep.MatchString(text) || len(strings.Fields(text)) > maxStrayWords {
-				continue
+		if step.DataTable != nil {
+			for _, row := range step.DataTable.Rows {
+				n.rowLines = append(n.rowLines, row.Location.Line)
 			}
-			offset := slices.IndexFunc(n.lines[heading:], func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(text) })
-			return fmt.Errorf("%s:%d: this looks like a step, but Gherkin reads it as prose; check its keyword and the Scenario: line above it",
-				path, int(heading)+offset+1)
 		}
 	}
-	return nil
 }
-
-// maxStrayWords tells a step from a sentence that happens to open like one.
-const maxStrayWords = 9
 
 func (n *nodes) scenario(f *Feature, pickle *messages.Pickle) (*Scenario, error) {
 	node := n.byID[pickle.AstNodeIds[0]]
 	s := &Scenario{Feature: f, Name: pickle.Name, Description: dedent(node.Description), Line: int(node.Location.Line)}
 	if len(pickle.AstNodeIds) > 1 {
-		s.applyExample(node, n.rows[pickle.AstNodeIds[1]])
+		s.applyExample(node, n.examples[pickle.AstNodeIds[1]])
 	}
 	for _, tag := range pickle.Tags {
 		s.Tags = append(s.Tags, tag.Name)
@@ -194,17 +163,12 @@ func (n *nodes) scenario(f *Feature, pickle *messages.Pickle) (*Scenario, error)
 
 // applyExample fills in the description, which Gherkin leaves alone, so that
 // each row can have its own symptom.
-func (s *Scenario) applyExample(outline *messages.Scenario, row *messages.TableRow) {
-	s.outlineLine, s.Line = s.Line, int(row.Location.Line)
+func (s *Scenario) applyExample(outline *messages.Scenario, e example) {
+	s.outlineLine, s.Line = s.Line, int(e.row.Location.Line)
 	var values []string
-	for _, examples := range outline.Examples {
-		if !slices.Contains(examples.TableBody, row) {
-			continue
-		}
-		for i, cell := range row.Cells {
-			s.Description = strings.ReplaceAll(s.Description, "<"+examples.TableHeader.Cells[i].Value+">", cell.Value)
-			values = append(values, cell.Value)
-		}
+	for i, cell := range e.row.Cells {
+		s.Description = strings.ReplaceAll(s.Description, "<"+e.heading.Cells[i].Value+">", cell.Value)
+		values = append(values, cell.Value)
 	}
 	if s.Name == outline.Name {
 		s.Name += " [" + strings.Join(values, ", ") + "]"
@@ -213,7 +177,8 @@ func (s *Scenario) applyExample(outline *messages.Scenario, row *messages.TableR
 
 func (n *nodes) step(pickled *messages.PickleStep) Step {
 	node := n.steps[pickled.AstNodeIds[0]]
-	step := Step{Keyword: strings.TrimSpace(node.Keyword), Text: pickled.Text, Line: int(node.Location.Line)}
+	// An empty example can leave a space at the end, which godog would not see.
+	step := Step{Keyword: strings.TrimSpace(node.Keyword), Text: strings.TrimSpace(pickled.Text), Line: int(node.Location.Line)}
 	if pickled.Argument == nil {
 		return step
 	}

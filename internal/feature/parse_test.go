@@ -98,6 +98,41 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 	}
 }
 
+func TestSlipsThatGherkinAccepts(t *testing.T) {
+	for text, want := range map[string]string{
+		"Given\tI apply\n* x":                           "a.feature:3: this looks like a step",
+		"\u00a0\u00a0When I apply\n* x":                 "the line has the character U+00A0",
+		"Givn the configuration:\n* x":                  "a.feature:3: this looks like a step",
+		"* x\nThen\u00a0I apply":                        "a.feature:4: Gherkin does not allow this line here: 'Then\u00a0I apply' (the line has the character U+00A0",
+		"* x\r\r\n":                                     "a.feature:3: lines end in a bare carriage return",
+		"* x\n| a | b\n| 1 | 2":                         "a.feature:4: the row does not end with |",
+		"* x\n| a | b \\|":                              "a.feature:4: the row does not end with |",
+		"* <a> <b>\nExamples:\n| a | b\n| 1 | 2":        "a.feature:6: the row does not end with |",
+		"* x\n```\n<port>\n```\nExamples:\n|Port|\n|1|": `a.feature:3: <port> is not filled in, because its column is headed "Port"`,
+	} {
+		if _, err := Parse("a.feature", []byte("Feature: A\nScenario: B\n"+text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWhatOnlyResemblesASlip(t *testing.T) {
+	f := mustParse(t, "Feature: A\nScenario: B\nHere I apply twice.\nAdd the variable \"x\" first.\n* x <a> <b> <A>\n| \\\\| # a comment\r\nExamples:\n| a | A |\n| 1 | |\n")
+	if step := f.Scenarios[0].Steps[0]; step.Text != "x 1 <b>" || step.Table[0][0] != `\` {
+		t.Errorf("got %+v", step)
+	}
+}
+
+func TestNamesAreUnique(t *testing.T) {
+	var names []string
+	for _, s := range mustParse(t, "Feature:\nScenario: A #2\n* x\nScenario: A\n* x\nScenario: A\n* x\nScenario: A\n* x\n").Scenarios {
+		names = append(names, s.Name)
+	}
+	if want := []string{"A #2", "A", "A #3", "A #4"}; !cmp.Equal(names, want) {
+		t.Errorf("got %q, want %q", names, want)
+	}
+}
+
 func TestWrittenTextStaysText(t *testing.T) {
 	pieces := []string{"a", " ", "\n", `"""`, "```", "|", `\`, `\n`, "@tag", "#", "Given x", "Scenario: y", "é", "<b>"}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8), func(parts []string) string { return strings.Join(parts, "") })
@@ -123,8 +158,19 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Add("@needs-cli:<0.13 @known-bug:\nFeature:\nRule:\nExample:\n* x\n|a|\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := Parse("a.feature", []byte(text)); err != nil && !strings.HasPrefix(err.Error(), "a.feature:") {
-			t.Errorf("the error does not name the file: %v", err)
+		parsed, err := Parse("a.feature", []byte(text))
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "a.feature:") {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+			return
+		}
+		names := map[string]bool{}
+		for _, s := range parsed.Scenarios {
+			if names[s.Name] || len(s.Steps) == 0 {
+				t.Errorf("the scenario %q is repeated or has no steps", s.Name)
+			}
+			names[s.Name] = true
 		}
 	})
 }

@@ -41,7 +41,7 @@ var meaningful = regexp.MustCompile("^\\s*([@#|]|\"\"\"|```|(Given|When|Then|And
 func writeDescription(b *strings.Builder, indent, description string) {
 	for line := range strings.Lines(description) {
 		line = strings.TrimRight(oneLine(line), " ")
-		if meaningful.MatchString(line) || strayStep.MatchString(line) {
+		if meaningful.MatchString(line) || isStrayStep(line) {
 			line = "> " + line
 		}
 		b.WriteString(strings.TrimRight(indent+line, " ") + "\n")

@@ -1,6 +1,7 @@
 package vocabulary
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,25 @@ func TestQuotesInsideArguments(t *testing.T) {
 	} {
 		if _, c := match(feature.Step{Text: text}); !slices.Equal(c.args, want) {
 			t.Errorf("%s: got %q, want %q", text, c.args, want)
+		}
+	}
+}
+
+func TestNoStepIsTakenForProse(t *testing.T) {
+	choice := regexp.MustCompile(`\(([^|]+)\|[^)]*\)`)
+	for definition := range all {
+		text := strings.ReplaceAll(choice.ReplaceAllString(definition.Usage, "$1"), " N", " 1")
+		_, err := feature.Parse("a.feature", []byte("Feature:\nScenario:\ngiven "+text+"\n* x"))
+		if err == nil || !strings.Contains(err.Error(), "looks like a step") {
+			t.Errorf("given %s: got %v, want it refused", text, err)
+		}
+	}
+}
+
+func TestAnUndefinedStepNamesALookalike(t *testing.T) {
+	for text, want := range map[string]string{"I\u00a0apply": "U+00A0", "I destroy “a”": "U+201C", "I apply\u200b": "U+200B"} {
+		if err := Undefined("a.feature", feature.Step{Text: text}); !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want it to name %s", err, want)
 		}
 	}
 }

@@ -145,6 +145,6 @@ func Undefined(file string, step feature.Step) error {
 		shapes, usages = append(shapes, quotedText.ReplaceAllString(definition.Usage, `""`)), append(usages, definition.Usage)
 	}
 	shape, _ := feature.Nearest(quotedText.ReplaceAllString(step.Text, `""`), shapes...)
-	return fmt.Errorf("%s:%d: undefined step: %s\n  the nearest is: %s\n  `ec2spec steps` lists them all",
-		file, step.Line, step.Text, usages[slices.Index(shapes, shape)])
+	return fmt.Errorf("%s:%d: undefined step: %s%s\n  the nearest is: %s\n  `ec2spec steps` lists them all",
+		file, step.Line, step.Text, feature.Lookalike(step.Text), usages[slices.Index(shapes, shape)])
 }
