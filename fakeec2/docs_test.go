@@ -49,10 +49,14 @@ func coveragePage() string {
 		"filter gets HTTP 400 with the code `%s` and its name. [Fidelity](fidelity.md) gives the evidence for the answers.\n\n"+
 		"Parameters have their names in the SDK. `Name=value` is honoured for that value alone. EC2 actions also honour\n"+
 		"`DryRun` and `ClientToken` wherever AWS has them. Quotas can be changed with `SetQuota`.\n\n"+
-		"A request may be up to %d MiB, with %d parameters, list indexes up to %d and names of up to %d parts.\n\n"+
-		"These data sources make no calls: %s.\n",
-		len(endpoints), len(resources), len(dataSources), CodeUnsupported,
-		query.MaxRequestBytes>>20, query.MaxParams, query.MaxListIndex, query.MaxNesting, codeList(offlineDataSources))
+		"These data sources make no calls: %s.\n\n"+
+		"## Limits on a request\n\nEach is well above the largest call that EC2 documents, which has 1,000 ids and 1,000 tags.\n\n"+
+		"| Limit | Value | Past it |\n|---|---|---|\n"+
+		"| Size | %d MiB | `InvalidRequest` |\n| Parameters | %d | `InvalidParameterValue` |\n"+
+		"| List index, as the 7 in `Filter.7.Name` | %d | `InvalidParameterValue` |\n"+
+		"| Parts of a parameter's name, between dots | %d | `InvalidParameterValue` |\n",
+		len(endpoints), len(resources), len(dataSources), CodeUnsupported, codeList(offlineDataSources),
+		query.MaxRequestBytes>>20, query.MaxParams, query.MaxListIndex, query.MaxNesting)
 	for _, resource := range allResources() {
 		fmt.Fprintf(&b, "\n## %s\n\n| Action | Parameters |\n|---|---|\n", resource.Title)
 		var notes []string
@@ -110,10 +114,10 @@ var topics = []struct {
 	{"Route tables", "ec2api/route"},
 	{"Prefix lists", "ec2api/prefix_list"},
 	{"VPCs and subnets", "ec2api/vpc ec2api/subnet ec2api/dhcp ec2api/region"},
-	{"Gateways, addresses and interfaces", "ec2api/internet_gateway ec2api/egress_gateway ec2api/nat_gateway ec2api/address ec2api/interface"},
+	{"Gateways, addresses and interfaces", "ec2api/internet_gateway ec2api/egress_gateway ec2api/nat_ ec2api/address ec2api/interface"},
 	{"Endpoints and peering", "ec2api/endpoint ec2api/peering"},
 	{"Tags", "ec2api/tags"},
-	{"Filters, paging, dry runs and client tokens", "ec2api/filter ec2api/listing ec2api/action"},
+	{"Filters, paging, dry runs and client tokens", "ec2api/filter ec2api/listing ec2api/action ec2api/client_token"},
 	{"The wire protocol", "query/ request fault"},
 	{"Subnet groups", "subnetgroups/"},
 }

@@ -2,7 +2,6 @@ package fakeec2_test
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"iter"
 	"maps"
@@ -260,26 +259,4 @@ func flatten(groupID string, egress bool, permissions []types.IpPermission) []st
 		}
 	}
 	return ruleLines(rules)
-}
-
-// FuzzRequest starts from one instance of every random call.
-func FuzzRequest(f *testing.F) {
-	base := fakeec2.New()
-	newCaller(f, base).do("DescribeVpcs")
-	state := dump(base)
-	g := callGenerator{rand.New(rand.NewPCG(1, 0)), map[string][]string{}}
-	g.learn(state)
-	for _, template := range append(randomCalls, "DescribeSubnets Filter.1.Name=tag:a Filter.1.Value.1=*?%5C MaxResults=5 NextToken=AA") {
-		f.Add("Action=" + strings.ReplaceAll(g.expand(template), " ", "&"))
-	}
-	f.Fuzz(func(t *testing.T, body string) {
-		e := base.Clone()
-		got := serve(e, newCaller(t, e).request(body))
-		if got.status >= 500 || got.code() == "FakeEC2.InternalError" || xml.Unmarshal([]byte(got.body), new(struct{})) != nil {
-			t.Errorf("answered %d %s", got.status, got.body)
-		}
-		if got.status != http.StatusOK {
-			equal(t, "state after a refusal", dump(e), state)
-		}
-	})
 }

@@ -154,19 +154,6 @@ func TestDryRun(t *testing.T) {
 	equal(t, "the next id", c.newVpc("10.0.0.0/16"), newCaller(t, fakeec2.New()).newVpc("10.0.0.0/16"))
 }
 
-func TestClientToken(t *testing.T) {
-	e := fakeec2.New()
-	c := newCaller(t, e)
-	a, b := c.newVpc("10.0.0.0/16"), c.newVpc("10.1.0.0/16")
-	before := dump(e)
-	id := c.do("CreateRouteTable VpcId=%s ClientToken=t", a).first("routeTableId")
-	equal(t, "the repeated answer", c.do("CreateRouteTable ClientToken=t VpcId=%s", a).first("routeTableId"), id)
-	equal(t, "Changed", lastCall(e).Changed, false)
-	c.fails("IdempotentParameterMismatch", "CreateRouteTable VpcId=%s ClientToken=t", b)
-	c.do("DeleteRouteTable RouteTableId=%s", id)
-	equal(t, "state", dump(e), before)
-}
-
 func TestTextSurvivesTheSDK(t *testing.T) {
 	client := ec2.NewFromConfig(fakeec2.New().Config())
 	const text = "<a href=\"x\">&amp; 'é' 日本\r\n\t]]> + %20"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
@@ -38,7 +39,9 @@ type acl struct {
 func (a acl) Key() string     { return a.ID }
 func (a acl) Links() []string { return []string{a.Vpc} }
 
-var acls = newKind[acl](types.ResourceTypeNetworkAcl, "acl", "InvalidNetworkAclID.NotFound", "The network ACL '%s' does not exist")
+// Recorded: An unknown network ACL is InvalidNetworkAclID.NotFound.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/network_acl_idempotency.json
+var acls = newKind[acl](types.ResourceTypeNetworkAcl, "acl", "InvalidNetworkAclID.NotFound", "The networkAcl ID '%s' does not exist")
 
 // defaultACLOf relies on the default ACL being the oldest, and never deleted.
 func defaultACLOf(c *call, vpcID string) acl {
@@ -192,6 +195,15 @@ var aclListing = listing[acl, types.NetworkAcl]{
 }
 
 func describeACLs(c *call, in *ec2.DescribeNetworkAclsInput) (*ec2.DescribeNetworkAclsOutput, error) {
+	// Documented: The filter entry.protocol takes `tcp`, `udp` and `icmp` as well as numbers.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	for _, filter := range in.Filters {
+		if aws.ToString(filter.Name) == "entry.protocol" {
+			for i, value := range filter.Values {
+				filter.Values[i] = cmp.Or(map[string]string{"tcp": "6", "udp": "17", "icmp": "1"}[value], value)
+			}
+		}
+	}
 	views, next, err := aclListing.describe(c, selection{in.NetworkAclIds, in.Filters, in.MaxResults, in.NextToken})
 	return &ec2.DescribeNetworkAclsOutput{NetworkAcls: views, NextToken: next}, err
 }

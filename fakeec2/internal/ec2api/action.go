@@ -9,7 +9,6 @@ import (
 
 	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
 	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
-	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
 )
 
 // call is the context of one EC2 request.
@@ -53,11 +52,11 @@ func action[In, Out any](handler func(*call, *In) (*Out, error), honoured query.
 			}
 			return p.Append(b, out), nil
 		}
-		if optionalField[bool](in, p.dryRun) {
+		if dry := optionalField[bool](in, p.dryRun); dry != nil && *dry {
 			_, err := respond()
-			return nil, dryRun(err)
+			return nil, dryRun(req.Action, err)
 		}
-		if token := optionalField[string](in, p.clientToken); token != "" {
+		if token := optionalField[string](in, p.clientToken); token != nil {
 			return once(c, req, token, respond)
 		}
 		return respond()
@@ -66,14 +65,11 @@ func action[In, Out any](handler func(*call, *In) (*Out, error), honoured query.
 }
 
 // optionalField reads a pointer field that the input may not have.
-func optionalField[T any](in any, index []int) T {
-	var value T
-	if index != nil {
-		if p := reflect.ValueOf(in).Elem().FieldByIndex(index).Interface().(*T); p != nil {
-			value = *p
-		}
+func optionalField[T any](in any, index []int) *T {
+	if index == nil {
+		return nil
 	}
-	return value
+	return reflect.ValueOf(in).Elem().FieldByIndex(index).Interface().(*T)
 }
 
 // acknowledged starts an action's result with the return element that the SDK's output lacks.
@@ -90,50 +86,24 @@ func acknowledged(a service.Action) service.Action {
 // Recorded: A dry run of a route call answers DryRunOperation even if the destination or target is missing.
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/internet_gateways.json
 //
-// Assumed: On every call, a dry run reports an unknown or malformed id, and no other validation error.
-func dryRun(outcome error) error {
+// Recorded: A dry run of a call on Elastic IP addresses does not look for the allocation or the association.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/public_addresses_conclusions.json
+//
+// Assumed: On every other call, a dry run reports an unknown or malformed id, and no other validation error.
+func dryRun(action string, outcome error) error {
 	if outcome != nil {
 		e, ok := errors.AsType[*query.Error](outcome)
-		if !ok || e.Code == query.CodeUnsupported || isAboutID(e.Code) {
+		if !ok || e.Code == query.CodeUnsupported || isAboutID(action, e.Code) {
 			return outcome
 		}
 	}
 	return query.Errorf("DryRunOperation", "Request would have succeeded, but DryRun flag is set.")
 }
 
-func isAboutID(code string) bool {
+func isAboutID(action, code string) bool {
 	withoutID := []string{"InvalidPermission.NotFound", "InvalidRoute.NotFound", "InvalidNetworkAclEntry.NotFound"}
+	if slices.Contains([]string{"AssociateAddress", "DisassociateAddress", "DescribeAddresses", "ReleaseAddress"}, action) {
+		withoutID = []string{addresses.notFound.Code, "InvalidAssociationID.NotFound"}
+	}
 	return (strings.HasSuffix(code, "NotFound") || strings.HasSuffix(code, "Malformed")) && !slices.Contains(withoutID, code)
-}
-
-// clientToken remembers an answer for as long as the object that the call created.
-type clientToken struct {
-	ID, Object string
-	request    uint64
-	response   []byte
-}
-
-func (t clientToken) Key() string     { return t.ID }
-func (t clientToken) Links() []string { return []string{partOf(t.Object)} }
-
-const clientTokens = store.Table[clientToken]("client-token")
-
-// Documented: Repeating a call with its client token repeats the answer; with other parameters it is
-// IdempotentParameterMismatch.
-// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
-func once(c *call, req query.Request, token string, respond func() ([]byte, error)) ([]byte, error) {
-	pairs := strings.Split(req.Encoded, "&")
-	slices.Sort(pairs)
-	id, request := req.Action+"/"+token, store.Hash(0, pairs...)
-	if earlier, ok := clientTokens.Get(c.Region, id); ok {
-		if earlier.request != request {
-			return nil, query.Errorf("IdempotentParameterMismatch", "Arguments on this idempotent request are inconsistent with arguments used in previous request(s).")
-		}
-		return earlier.response, nil
-	}
-	response, err := respond()
-	if err == nil {
-		clientTokens.Put(c.Region, clientToken{id, c.created, request, slices.Clone(response)})
-	}
-	return response, err
 }

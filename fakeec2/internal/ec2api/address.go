@@ -81,14 +81,23 @@ func allocateAddress(c *call, in *ec2.AllocateAddressInput) (*ec2.AllocateAddres
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func releaseAddress(c *call, in *ec2.ReleaseAddressInput) (*ec2.ReleaseAddressOutput, error) {
 	a, err := addresses.get(c, *in.AllocationId)
-	if err := cmp.Or(err, checkBorderGroup(c, in.NetworkBorderGroup)); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	// Documented: Releasing an address in the wrong network border group is InvalidAddress.NotFound.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	if firstSet(in.NetworkBorderGroup, &c.Scope.Region) != c.Scope.Region {
+		return nil, addressNotFound(a.PublicIP.String())
 	}
 	if a.Association != "" && (!inDefaultVpc(c, a.Vpc) || checkUnmanaged(c, a.Interface) != nil) {
 		return nil, query.Errorf("InvalidIPAddress.InUse", "Address %s is in use.", a.PublicIP)
 	}
 	addresses.remove(c, a.ID)
 	return &ec2.ReleaseAddressOutput{}, nil
+}
+
+func addressNotFound(ip string) error {
+	return query.Errorf("InvalidAddress.NotFound", "Address '%s' not found.", ip)
 }
 
 // checkUnmanaged refuses to change the addresses of a NAT gateway's or an endpoint's interface.
@@ -111,6 +120,11 @@ func associateAddress(c *call, in *ec2.AssociateAddressInput) (*ec2.AssociateAdd
 		return nil, invalidValue("The interface %s does not have the private address %s", n.ID, aws.ToString(in.PrivateIpAddress))
 	case !hasInternetGateway(c, n.Vpc):
 		return nil, query.Errorf("Gateway.NotAttached", "Network %s is not attached to any internet gateway", n.Vpc)
+	case a.Interface == n.ID && a.PrivateIP == n.IPv4[i]:
+		// Recorded: Associating an address with the target that it has keeps the association, even if AllowReassociation is
+		// false.
+		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/public_addresses_conclusions.json
+		return &ec2.AssociateAddressOutput{AssociationId: &a.Association}, nil
 	case a.Association != "" && in.AllowReassociation != nil && !*in.AllowReassociation:
 		// Recorded: An associated address moves unless AllowReassociation is false, which is Resource.AlreadyAssociated.
 		// https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_op_contract_associate_address_already_associated_rejected.py
@@ -135,6 +149,8 @@ func unmapAddresses(c *call, interfaceID string, private []netip.Addr) {
 	}
 }
 
+// Recorded: Disassociating twice is InvalidAssociationID.NotFound, though the reference calls it idempotent.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/public_addresses_conclusions.json
 func disassociateAddress(c *call, in *ec2.DisassociateAddressInput) (*ec2.DisassociateAddressOutput, error) {
 	a, ok := addresses.First(c.Region, mentions(*in.AssociationId))
 	if !ok {
@@ -161,9 +177,14 @@ var addressListing = listing[address, types.Address]{
 
 func describeAddresses(c *call, in *ec2.DescribeAddressesInput) (*ec2.DescribeAddressesOutput, error) {
 	for _, ip := range in.PublicIps {
-		a, _ := addresses.First(c.Region, ip)
-		if a.ID == "" || a.PublicIP.String() != ip {
-			return nil, query.Errorf("InvalidAddress.NotFound", "Address '%s' not found.", ip)
+		// Recorded: DescribeAddresses refuses a malformed public address as InvalidParameterValue.
+		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/public_addresses_conclusions.json
+		if _, err := netip.ParseAddr(ip); err != nil {
+			return nil, invalidParameter("publicIp", ip, "Not a valid IPv4 address.")
+		}
+		a, ok := addresses.First(c.Region, ip)
+		if !ok {
+			return nil, addressNotFound(ip)
 		}
 		in.AllocationIds = append(in.AllocationIds, a.ID)
 	}

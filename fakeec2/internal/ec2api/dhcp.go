@@ -1,18 +1,23 @@
 package ec2api
 
 import (
+	"math"
+	"net/netip"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
 	"github.com/ec2spec/ec2spec/fakeec2/internal/service"
 )
 
 var dhcpResource = service.Resource{
 	Title: "DHCP option sets",
 	Actions: []service.Action{
-		action(createDhcpOptions, "DhcpConfigurations!(Key! Values!)"+tagParams),
+		action(createDhcpOptions, "DhcpConfigurations!(Key! Values)"+tagParams),
 		action(deleteDhcpOptions, "DhcpOptionsId!"),
 		action(associateDhcpOptions, "DhcpOptionsId! VpcId!"),
 		action(describeDhcpOptions, "DhcpOptionsIds"+listParams, dhcpListing.filters.names()...),
@@ -49,22 +54,86 @@ func addDefaultDhcpOptions(c *call) {
 	}})
 }
 
-// Assumed: The values of DHCP options are stored as sent, unchecked.
+// Recorded: A DHCP option's values are split at commas, and a repeated key adds to them. They are stored as spelt.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/dhcp_options.json
 func createDhcpOptions(c *call, in *ec2.CreateDhcpOptionsInput) (*ec2.CreateDhcpOptionsOutput, error) {
 	d := dhcpOptions{ID: dhcpOptionSets.newID(c), Options: map[string][]string{}}
 	for _, option := range in.DhcpConfigurations {
 		if !slices.Contains(dhcpKeys, *option.Key) {
 			return nil, invalidParameter("name", *option.Key, "Unknown DHCP option")
 		}
-		d.Options[*option.Key] = append(d.Options[*option.Key], option.Values...)
+		d.Options[*option.Key] = append(d.Options[*option.Key], strings.Split(strings.Join(option.Values, ","), ",")...)
+	}
+	for _, key := range dhcpKeys {
+		if values, given := d.Options[key]; given {
+			if wrong := dhcpFault(key, values); wrong != "" {
+				return nil, invalidParameter("value", wrong, "Invalid DHCP option value.")
+			}
+		}
 	}
 	err := dhcpOptionSets.create(c, d, in.TagSpecifications)
 	return &ec2.CreateDhcpOptionsOutput{DhcpOptions: new(viewDhcpOptions(c, d))}, err
 }
 
-// Documented: An option set that a VPC uses cannot be deleted.
+// dhcpFault returns what EC2's refusal of an option's values quotes, or "".
+//
+// Recorded: Name servers are up to four addresses, for NetBIOS of IPv4 only. The node type is any signed byte, and
+// the lease time a number of seconds from 140.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/dhcp_options.json
+//
+// Documented: There are up to four NTP servers of each IP family.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+//
+// Assumed: DNS servers are counted for each IP family too, and AmazonProvidedDNS may stand beside others.
+func dhcpFault(key string, values []string) string {
+	all, valid := strings.Join(values, ","), false
+	if slices.Contains(values, "") {
+		return "empty string for '" + key + "' is not allowed"
+	}
+	switch key {
+	case "domain-name":
+		valid = !slices.ContainsFunc(values, func(name string) bool { return len(name) > 255 })
+	case "netbios-node-type":
+		_, err := strconv.ParseInt(all, 10, 8)
+		valid = err == nil
+	case "ipv6-address-preferred-lease-time":
+		seconds, err := strconv.ParseInt(all, 10, 64)
+		why := "is out of bounds"
+		if err != nil {
+			why = "is not allowed"
+		}
+		all, valid = "'"+all+"' for '"+key+"' "+why, seconds >= 140 && seconds <= math.MaxInt32
+	default:
+		valid = areServers(key, values)
+	}
+	if valid {
+		return ""
+	}
+	return all
+}
+
+func areServers(key string, values []string) bool {
+	ofIPv6 := map[bool]int{}
+	for _, value := range values {
+		ip, err := netip.ParseAddr(value)
+		if err != nil && (key != "domain-name-servers" || value != "AmazonProvidedDNS") || ip.Is6() && key == "netbios-name-servers" {
+			return false
+		}
+		ofIPv6[ip.Is6()]++
+	}
+	return max(ofIPv6[false], ofIPv6[true]) <= 4
+}
+
+// Recorded: An option set that a VPC uses cannot be deleted. Deleting one that is gone is
+// InvalidDhcpOptionsID.NotFound, with an s that the error of DescribeDhcpOptions lacks.
+// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/dhcp_options.json
 func deleteDhcpOptions(c *call, in *ec2.DeleteDhcpOptionsInput) (*ec2.DeleteDhcpOptionsOutput, error) {
+	switch id := *in.DhcpOptionsId; {
+	case !isID(id, "dopt"):
+		return nil, query.Errorf("InvalidDhcpOptionsId.Malformed", "The dhcp-options ID '%s' is malformed", id)
+	case dhcpOptionSets.require(c, id) != nil:
+		return nil, query.Errorf("InvalidDhcpOptionsID.NotFound", "The dhcpOptions ID '%s' does not exist", id)
+	}
 	return &ec2.DeleteDhcpOptionsOutput{}, dhcpOptionSets.removeUnused(c, "dhcpOptions", *in.DhcpOptionsId)
 }
 
@@ -75,6 +144,9 @@ func associateDhcpOptions(c *call, in *ec2.AssociateDhcpOptionsInput) (*ec2.Asso
 	}
 	v.DhcpOptions = ""
 	if id := *in.DhcpOptionsId; id != noDhcpOptions {
+		if !strings.HasPrefix(id, "dopt-") {
+			return nil, query.Errorf("InvalidDhcpOptionsId.Malformed", `Invalid id: "%s" (expecting "dopt-...")`, id)
+		}
 		v.DhcpOptions, err = id, dhcpOptionSets.require(c, id)
 	}
 	vpcs.Put(c.Region, v)
@@ -96,7 +168,7 @@ func describeDhcpOptions(c *call, in *ec2.DescribeDhcpOptionsInput) (*ec2.Descri
 }
 
 func viewDhcpOptions(c *call, d dhcpOptions) types.DhcpOptions {
-	view := types.DhcpOptions{DhcpOptionsId: &d.ID, OwnerId: &c.Scope.Account, Tags: tagsOf(c, d.ID)}
+	view := types.DhcpOptions{DhcpOptionsId: &d.ID, OwnerId: &c.Scope.Account, Tags: tagListOf(c, d.ID)}
 	for _, key := range dhcpKeys {
 		if values, ok := d.Options[key]; ok {
 			view.DhcpConfigurations = append(view.DhcpConfigurations, types.DhcpConfiguration{

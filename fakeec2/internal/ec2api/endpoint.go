@@ -120,6 +120,11 @@ func (e *endpoint) change(c *call, in *ec2.ModifyVpcEndpointInput) (err error) {
 	if e.RecordType != types.DnsRecordIpTypeIpv4 && e.RecordType != types.DnsRecordIpTypeServiceDefined {
 		return query.Unsupported("with DNS records of type %s", e.RecordType)
 	}
+	// Documented: Private DNS can be for inbound resolvers only if the service has gateway endpoints too.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	if _, hasGateway := gatewayListOf(c, e.Service); e.InboundResolverOnly && !hasGateway {
+		return invalidForEndpoint("The service %s does not support PrivateDnsOnlyForInboundResolverEndpoint.", e.Service)
+	}
 	if e.isGateway() {
 		err = e.changeGateway(c, in)
 	} else {
@@ -225,7 +230,7 @@ func deleteEndpoints(c *call, in *ec2.DeleteVpcEndpointsInput) (*ec2.DeleteVpcEn
 }
 
 var endpointListing = listing[endpoint, types.VpcEndpoint]{
-	kind: endpoints, view: viewEndpoint, paging: paging{least: 1},
+	kind: endpoints, view: viewEndpoint, paging: lenientPaging,
 	shortcuts: []shortcut{
 		byID("vpc-endpoint-id"),
 		{"service-name", "vpc-id", func(c *call, name, vpcID string) []string { return endpoints.Keys(c.Region, tally(vpcID, name)) }},

@@ -77,7 +77,7 @@ func describeEndpointServices(c *call, in *ec2.DescribeVpcEndpointServicesInput)
 	if err != nil {
 		return nil, err
 	}
-	details, next, err := describeFixed(endpointServiceFilters, selection{nil, in.Filters, in.MaxResults, in.NextToken},
+	details, next, err := describeFixed(endpointServiceFilters, lenientPaging, selection{nil, in.Filters, in.MaxResults, in.NextToken},
 		details, func(d types.ServiceDetail) string { return *d.ServiceName + " " + *d.ServiceId }, nil)
 	return &ec2.DescribeVpcEndpointServicesOutput{ServiceDetails: details, ServiceNames: slices.Compact(mapAll(details, serviceName)), NextToken: next}, err
 }
@@ -88,10 +88,12 @@ func viewEndpointService(c *call, name string, kind types.ServiceType) types.Ser
 		ServiceType: []types.ServiceTypeDetail{{ServiceType: kind}}, Owner: new("amazon"), AvailabilityZones: mapAll(zonesOf(c), zone.String),
 		AcceptanceRequired: new(false), ManagesVpcEndpoints: new(false), VpcEndpointPolicySupported: new(true), Tags: []types.Tag{},
 		SupportedIpAddressTypes: []types.ServiceConnectivityType{types.ServiceConnectivityTypeIpv4},
+		AvailabilityZoneIds:     mapAll(zonesOf(c), func(z zone) string { return z.ID }),
 		BaseEndpointDnsNames:    []string{serviceHost(c, name, "")},
 	}
 	if kind == types.ServiceTypeInterface {
 		detail.PrivateDnsName, detail.BaseEndpointDnsNames = new(serviceHost(c, name, "")), []string{serviceHost(c, name, "vpce.")}
+		detail.PrivateDnsNames = []types.PrivateDnsDetails{{PrivateDnsName: detail.PrivateDnsName}}
 	}
 	return detail
 }

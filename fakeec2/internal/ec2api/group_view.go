@@ -28,7 +28,10 @@ var groupListing = listing[group, groupView]{
 	},
 	// Recorded: The short last page of DescribeSecurityGroups still has a NextToken.
 	// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
-	paging: paging{trailingToken: true},
+	//
+	// Recorded: Its token may be reused with other tag filters, and without MaxResults gives the rest and no token.
+	// https://github.com/radkawar/stackd/blob/0a531a1147eaafe1244ce9f8f6d1ada4166b3fa0/docs/ec2.md
+	paging: paging{trailingToken: true, anyTags: true},
 }
 
 func groupFilters() filterSet {

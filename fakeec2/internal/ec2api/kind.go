@@ -73,22 +73,21 @@ func (k *kind[T]) require(c *call, id string) error {
 func (k *kind[T]) create(c *call, record T, specs []types.TagSpecification) error {
 	k.Put(c.Region, record)
 	c.created = cmp.Or(c.created, record.Key())
+	var tags []types.Tag
 	for _, spec := range specs {
 		if string(spec.ResourceType) != k.resourceType() {
 			return invalidValue("'%s' is not a valid taggable resource type for this operation.", spec.ResourceType)
 		}
-		if err := addTags(c, k, record.Key(), spec.Tags); err != nil {
-			return err
-		}
+		tags = append(tags, spec.Tags...)
 	}
-	return nil
+	return addTags(c, k, record.Key(), tags)
 }
 
-// remove deletes an object with its tags and client token.
+// remove deletes an object with its tags.
 func (k *kind[T]) remove(c *call, id string) {
 	k.Delete(c.Region, id)
 	tagSets.Delete(c.Region, id)
-	deleteLinked(c, clientTokens, partOf(id))
+	retireTokens(c, id)
 }
 
 // removeUnused deletes an object unless another still refers to it. EC2 calls the kind noun.
@@ -117,12 +116,13 @@ func tally(id, sort string) string { return id + " has " + sort }
 // retired links the objects that are deleted but still listed.
 const retired = "retired"
 
+const maxRetired = 100
+
 // forgetRetired stops listing deleted objects after an hour, or when there are many.
 func forgetRetired[T store.Record](c *call, k *kind[T], since func(T) time.Time) {
-	const kept = 100
 	records := k.Linked(c.Region, retired)
 	for i, record := range records {
-		if i < len(records)-kept || c.Now.Sub(since(record)) > time.Hour {
+		if i < len(records)-maxRetired || c.Now.Sub(since(record)) > time.Hour {
 			k.remove(c, record.Key())
 		}
 	}

@@ -91,9 +91,16 @@ func findAll[T store.Record](c *call, table store.Table[T], ids []string) []T {
 type paging struct {
 	least, most   int32 // the range of MaxResults, if not 5 to 1000
 	alwaysPaged   bool  // without MaxResults a page holds the most, not everything
+	capped        bool  // a greater MaxResults means the most, and is no error
 	anyFilters    bool  // a token may be reused with other filters
+	anyTags       bool  // or with other tag filters
 	trailingToken bool  // the last page of several still has a token
 }
+
+// Documented: DescribeVpcEndpoints and DescribeVpcEndpointServices take any MaxResults, and return at most 1,000
+// items. DescribePrefixLists has no range either.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+var lenientPaging = paging{least: 1, capped: true}
 
 // page sorts items by key and returns the views of the next ones that match.
 func page[T, V any](p paging, s selection, items []T, key func(T) string, view func(T) (V, bool)) ([]V, *string, error) {
@@ -118,20 +125,20 @@ func page[T, V any](p paging, s selection, items []T, key func(T) string, view f
 			views, last = append(views, v), key(item)
 		}
 	}
-	if p.trailingToken && after != "" && last != "" {
+	if p.trailingToken && s.maxResults != nil && after != "" && last != "" {
 		return views, p.token(s, last), nil
 	}
 	return views, nil, nil
 }
 
 // describeFixed is describe for a list that is not a table. unknown gives the error for an id that is not in it.
-func describeFixed[V any](fs filterSet, s selection, items []V, id func(V) string, unknown func(id string) error) ([]V, *string, error) {
+func describeFixed[V any](fs filterSet, p paging, s selection, items []V, id func(V) string, unknown func(id string) error) ([]V, *string, error) {
 	m, filterErr := fs.compile(s.filters)
 	items, err := named(items, s.ids, id, unknown)
 	if err := cmp.Or(filterErr, err); err != nil {
 		return nil, nil, err
 	}
-	return page(paging{}, s, items, id, func(item V) (V, bool) { return item, m.matches(item) })
+	return page(p, s, items, id, func(item V) (V, bool) { return item, m.matches(item) })
 }
 
 // Recorded: MaxResults is 5 to 1000, and cannot be combined with ids.
@@ -145,6 +152,8 @@ func (p paging) size(s selection) (int, error) {
 		return math.MaxInt, nil
 	case len(s.ids) > 0:
 		return 0, invalidCombination("A list of ids cannot be used with the parameter maxResults")
+	case *s.maxResults > most && p.capped:
+		return int(most), nil
 	case *s.maxResults < least || *s.maxResults > most:
 		return 0, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value between %d and %d.", *s.maxResults, least, most)
 	}
@@ -155,9 +164,10 @@ func (p paging) size(s selection) (int, error) {
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 func (p paging) tokenPrefix(s selection) string {
 	var h uint64
-	if !p.anyFilters {
-		for _, f := range s.filters {
-			h += store.Hash(store.Hash(0, aws.ToString(f.Name)), f.Values...)
+	for _, f := range s.filters {
+		name := aws.ToString(f.Name)
+		if free := p.anyFilters || p.anyTags && strings.HasPrefix(name, "tag"); !free {
+			h += store.Hash(store.Hash(0, name), f.Values...)
 		}
 	}
 	return fmt.Sprintf("%016x", h)

@@ -18,6 +18,13 @@ var addressesPerNatGateway = service.Quota{
 	Name: "addresses-per-nat-gateway", Default: 2, Code: "NatGatewayAddressLimitExceeded", Message: "The maximum number of addresses for the NAT gateway has been reached.",
 }
 
+// Documented: A NAT gateway takes 1 to 31 private addresses by number, and drains for 1 to 4,000 seconds.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+const (
+	maxNatAddressCount = 31
+	maxDrainSeconds    = 4000
+)
+
 // natAddress is a private address of a NAT gateway and, if the gateway is public, the Elastic IP that leads to it.
 type natAddress struct {
 	PrivateIP, Allocation, Association, PublicIP string
@@ -43,6 +50,15 @@ func (g *natGateway) addAddresses(c *call, allocations, private []string, count 
 	}
 	n, _ := interfaces.Get(c.Region, g.Interface)
 	s, _ := subnets.Get(c.Region, g.Subnet)
+	reserved := keep(private, func(text string) bool {
+		ip, _ := netip.ParseAddr(text) // the zero address is in no subnet
+		return s.CIDR.Contains(ip) && isReserved(s.CIDR, ip)
+	})
+	if len(reserved) > 0 {
+		// Recorded: A reserved address for a NAT gateway is InvalidParameter.
+		// https://github.com/aws/aws-emulator-evaluation-suite/blob/abd08117ad242c3e244125df9d525c41eb6f7d91/behavioral/ec2/check_assign_private_nat_gateway_address_in_subnets_reserved_range_rejected.py
+		return nil, query.Errorf("InvalidParameter", "The provided private Ip addresses are in subnet's reserved address range %v", reserved)
+	}
 	assigned, err := n.assign(c, s, ipv4, private, count)
 	if err != nil {
 		return nil, err
@@ -113,6 +129,9 @@ func associateNatAddresses(c *call, in *ec2.AssociateNatGatewayAddressInput) (*e
 }
 
 func disassociateNatAddresses(c *call, in *ec2.DisassociateNatGatewayAddressInput) (*ec2.DisassociateNatGatewayAddressOutput, error) {
+	if err := checkRange("maxDrainDurationSeconds", in.MaxDrainDurationSeconds, maxDrainSeconds); err != nil {
+		return nil, err
+	}
 	changed, err := changeNatAddresses(c, *in.NatGatewayId, types.ConnectivityTypePublic, func(g *natGateway) ([]natAddress, error) {
 		return g.removeAddresses(c, in.AssociationIds, func(a natAddress) string { return a.Association })
 	})
@@ -120,6 +139,9 @@ func disassociateNatAddresses(c *call, in *ec2.DisassociateNatGatewayAddressInpu
 }
 
 func assignNatAddresses(c *call, in *ec2.AssignPrivateNatGatewayAddressInput) (*ec2.AssignPrivateNatGatewayAddressOutput, error) {
+	if err := checkRange("privateIpAddressCount", in.PrivateIpAddressCount, maxNatAddressCount); err != nil {
+		return nil, err
+	}
 	changed, err := changeNatAddresses(c, *in.NatGatewayId, types.ConnectivityTypePrivate, func(g *natGateway) ([]natAddress, error) {
 		return g.addAddresses(c, nil, in.PrivateIpAddresses, aws.ToInt32(in.PrivateIpAddressCount))
 	})
@@ -127,6 +149,9 @@ func assignNatAddresses(c *call, in *ec2.AssignPrivateNatGatewayAddressInput) (*
 }
 
 func unassignNatAddresses(c *call, in *ec2.UnassignPrivateNatGatewayAddressInput) (*ec2.UnassignPrivateNatGatewayAddressOutput, error) {
+	if err := checkRange("maxDrainDurationSeconds", in.MaxDrainDurationSeconds, maxDrainSeconds); err != nil {
+		return nil, err
+	}
 	changed, err := changeNatAddresses(c, *in.NatGatewayId, types.ConnectivityTypePrivate, func(g *natGateway) ([]natAddress, error) {
 		return g.removeAddresses(c, in.PrivateIpAddresses, func(a natAddress) string { return a.PrivateIP })
 	})

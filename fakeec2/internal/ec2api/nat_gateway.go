@@ -71,7 +71,7 @@ var natGateways = newKind[natGateway](types.ResourceTypeNatgateway, "nat", "NatG
 func createNatGateway(c *call, in *ec2.CreateNatGatewayInput) (*ec2.CreateNatGatewayOutput, error) {
 	forgetRetired(c, natGateways, func(g natGateway) time.Time { return g.Ended })
 	s, err := subnets.get(c, *in.SubnetId)
-	if err != nil {
+	if err := cmp.Or(checkRange("secondaryPrivateIpAddressCount", in.SecondaryPrivateIpAddressCount, maxNatAddressCount), err); err != nil {
 		return nil, err
 	}
 	g := natGateway{

@@ -63,8 +63,11 @@ func (p peering) Links() []string {
 		return append(links, retired)
 	}
 	links = append(links, mentions(p.Requester.Vpc), mentions(p.Accepter.Vpc), joins(p.Requester.Vpc, p.Accepter.Vpc))
+	if p.Status == peeringPending {
+		return append(links, string(peeringPending))
+	}
 	for _, side := range []peeringSide{p.Requester, p.Accepter} {
-		if p.Status == peeringActive && side.Scope == p.holder {
+		if side.Scope == p.holder {
 			links = append(links, side.Vpc)
 		}
 	}
@@ -103,6 +106,21 @@ func (p *peering) become(c *call, status types.VpcPeeringConnectionStateReasonCo
 	p.save(c)
 }
 
+// Documented: A request to peer expires after 7 days, and can then be neither accepted nor rejected.
+// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+func (p peering) expiry() time.Time { return p.Changed.Add(7 * 24 * time.Hour) }
+
+// expirePeerings comes before each use of a connection that may be pending.
+func expirePeerings(c *call) {
+	for {
+		oldest, pending := peerings.First(c.Region, string(peeringPending))
+		if !pending || c.Now.Before(oldest.expiry()) {
+			return
+		}
+		oldest.become(c, types.VpcPeeringConnectionStateReasonCodeExpired, "Expired")
+	}
+}
+
 // feasible reports whether both VPCs exist and can be peered.
 //
 // Documented: A request to peer VPCs with overlapping CIDRs is accepted and then reads `failed`.
@@ -116,6 +134,7 @@ func (p peering) feasible(c *call) bool {
 const infeasiblePeering = "Failed due to incorrect VPC-ID, Account ID, or overlapping CIDR range"
 
 func createPeering(c *call, in *ec2.CreateVpcPeeringConnectionInput) (*ec2.CreateVpcPeeringConnectionOutput, error) {
+	expirePeerings(c)
 	forgetRetired(c, peerings, func(p peering) time.Time { return p.Changed })
 	peer := store.Scope{Account: firstSet(in.PeerOwnerId, &c.Scope.Account), Region: firstSet(in.PeerRegion, &c.Scope.Region)}
 	p := peering{Requester: peeringSide{Scope: c.Scope, Vpc: *in.VpcId}, Accepter: peeringSide{Scope: peer, Vpc: *in.PeerVpcId}}
@@ -157,6 +176,7 @@ func (p peering) check(c *call) error {
 // pending.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func pendingPeering(c *call, id, verb, next string) (peering, error) {
+	expirePeerings(c)
 	p, err := peerings.get(c, id)
 	switch {
 	case err != nil:
@@ -199,6 +219,7 @@ func rejectPeering(c *call, in *ec2.RejectVpcPeeringConnectionInput) (*ec2.Rejec
 // Documented: A failed or rejected peering connection cannot be deleted, and a pending one only by its requester.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func deletePeering(c *call, in *ec2.DeleteVpcPeeringConnectionInput) (*ec2.DeleteVpcPeeringConnectionOutput, error) {
+	expirePeerings(c)
 	p, err := peerings.get(c, *in.VpcPeeringConnectionId)
 	switch {
 	case err != nil:
@@ -262,6 +283,7 @@ var peeringListing = listing[peering, types.VpcPeeringConnection]{
 }
 
 func describePeerings(c *call, in *ec2.DescribeVpcPeeringConnectionsInput) (*ec2.DescribeVpcPeeringConnectionsOutput, error) {
+	expirePeerings(c)
 	views, next, err := peeringListing.describe(c, selection{in.VpcPeeringConnectionIds, in.Filters, in.MaxResults, in.NextToken})
 	return &ec2.DescribeVpcPeeringConnectionsOutput{VpcPeeringConnections: views, NextToken: next}, err
 }
@@ -269,10 +291,14 @@ func describePeerings(c *call, in *ec2.DescribeVpcPeeringConnectionsInput) (*ec2
 // Documented: The accepter's CIDRs are shown only while a peering connection is active.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func viewPeering(c *call, p peering) types.VpcPeeringConnection {
-	return types.VpcPeeringConnection{
+	view := types.VpcPeeringConnection{
 		VpcPeeringConnectionId: &p.ID, Status: &types.VpcPeeringConnectionStateReason{Code: p.Status, Message: &p.Message}, Tags: tagListOf(c, p.ID),
 		RequesterVpcInfo: viewPeeringSide(c, p.Requester, true), AccepterVpcInfo: viewPeeringSide(c, p.Accepter, p.Status == peeringActive),
 	}
+	if p.Status == peeringPending {
+		view.ExpirationTime = new(p.expiry())
+	}
+	return view
 }
 
 func viewPeeringSide(c *call, s peeringSide, detailed bool) *types.VpcPeeringConnectionVpcInfo {

@@ -123,16 +123,14 @@ func saveEntries(c *call, l *prefixList, entries map[string]string) error {
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func (l prefixList) check() error {
 	switch {
-	case l.Name == "" || len(l.Name) > 255:
+	case l.Name == "" || utf8.RuneCountInString(l.Name) > 255:
 		return invalidValue("The prefix list name must have between 1 and 255 characters.")
 	case strings.HasPrefix(l.Name, "com.amazonaws"):
 		return invalidValue("The prefix list name cannot begin with (com.amazonaws).")
 	case l.Family != ipv4 && l.Family != ipv6:
 		return invalidParameter("addressFamily", l.Family, "Valid values are IPv4 and IPv6.")
-	case l.Size < 1 || l.Size > maxListSize:
-		return invalidParameter("maxEntries", l.Size, "The value must be between 1 and 1000.")
 	}
-	return nil
+	return checkRange("maxEntries", &l.Size, maxListSize)
 }
 
 // Recorded: A new prefix list settles at `create-complete`, version 1.

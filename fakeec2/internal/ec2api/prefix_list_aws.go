@@ -72,7 +72,7 @@ func describeServiceLists(c *call, in *ec2.DescribePrefixListsInput) (*ec2.Descr
 		version, _ := listVersions.First(c.Region, partOf(l.ID))
 		views = append(views, types.PrefixList{PrefixListId: &l.ID, PrefixListName: &l.Name, Cidrs: slices.Sorted(maps.Keys(version.Entries))})
 	}
-	views, next, err := describeFixed(serviceListFilters, selection{in.PrefixListIds, in.Filters, in.MaxResults, in.NextToken},
+	views, next, err := describeFixed(serviceListFilters, lenientPaging, selection{in.PrefixListIds, in.Filters, in.MaxResults, in.NextToken},
 		views, func(l types.PrefixList) string { return *l.PrefixListId }, prefixLists.missing)
 	return &ec2.DescribePrefixListsOutput{PrefixLists: views, NextToken: next}, err
 }

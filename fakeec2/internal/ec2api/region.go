@@ -176,6 +176,7 @@ func describeAccountAttributes(c *call, in *ec2.DescribeAccountAttributesInput) 
 			attribute("supported-platforms", "VPC"),
 			attribute("default-vpc", cmp.Or(home.ID, "none")),
 			attribute("vpc-max-security-groups-per-interface", strconv.Itoa(c.Limit(groupsPerInterface))),
+			attribute("max-elastic-ips", strconv.Itoa(c.Limit(addressesPerRegion))),
 			attribute("vpc-max-elastic-ips", strconv.Itoa(c.Limit(addressesPerRegion))),
 		},
 		mapAll(in.AttributeNames, func(name types.AccountAttributeName) string { return string(name) }),

@@ -101,7 +101,8 @@ var reservedDestinations = mapAll([]string{"169.254.168.0/22", "fd00:ec2::/32"},
 // gateway.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/VPC_Route_Tables.md
 func checkDestination(c *call, t routeTable, d destination, targetPrefix string) error {
-	if list, _ := prefixLists.Get(c.Region, d.PrefixList); list.Gateway {
+	list, _ := prefixLists.Get(c.Region, d.PrefixList)
+	if list.Gateway {
 		c.Assume("Only a gateway endpoint can route to the S3 or DynamoDB prefix list.")
 		return invalidValue("Cannot create or replace a prefix list route targeting a VPC Endpoint prefix list.")
 	}
@@ -109,7 +110,9 @@ func checkDestination(c *call, t routeTable, d destination, targetPrefix string)
 		c.Assume("A route to a range that AWS reserves is InvalidParameterValue.")
 		return invalidValue("The destination CIDR block %s is reserved for use by AWS services", d.CIDR)
 	}
-	if targetPrefix == "eigw" && d.CIDR.Addr().Is4() {
+	// Documented: An egress-only gateway is a target for IPv6 only, whether the destination is a CIDR or a prefix list.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	if targetPrefix == "eigw" && (d.CIDR.Addr().Is4() || list.Family == ipv4) {
 		return invalidValue("An egress-only internet gateway can be the target of IPv6 routes only")
 	}
 	if !insideVpc(c, t.Vpc, d.CIDR) {

@@ -1,6 +1,7 @@
 package ec2api
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -57,12 +58,10 @@ func (s shorthand) permissions() []types.IpPermission {
 	if s.cidr != nil {
 		p.IpRanges = []types.IpRange{{CidrIp: s.cidr}}
 	}
-	if s.groupName != nil {
-		p.UserIdGroupPairs = []types.UserIdGroupPair{{GroupName: s.groupName, UserId: s.account}}
-	}
-	if s.groupName == nil || s.protocol != nil {
+	if s.groupName == nil {
 		return []types.IpPermission{p}
 	}
+	p.UserIdGroupPairs = []types.UserIdGroupPair{{GroupName: s.groupName, UserId: s.account}}
 	// Documented: SourceSecurityGroupName alone allows all ICMP, UDP and TCP from that group.
 	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 	return mapAll([]traffic{{"icmp", -1, -1}, {"udp", 0, 65535}, {"tcp", 0, 65535}}, func(t traffic) types.IpPermission {
@@ -83,6 +82,12 @@ func (req ruleRequest) open(c *call, byID bool) (group, []requestedRule, error) 
 		}
 		if req.shorthand.account != nil && req.shorthand.groupName == nil {
 			return g, nil, query.Unsupported("parameter SourceSecurityGroupOwnerId without SourceSecurityGroupName")
+		}
+		// Documented: SourceSecurityGroupName cannot be combined with a top-level protocol, port or CIDR.
+		// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+		if s := req.shorthand; s.groupName != nil && s != (shorthand{groupName: s.groupName, account: s.account}) {
+			c.Assume("SourceSecurityGroupName with a protocol, port or CIDR is InvalidParameterCombination, in Authorize as in Revoke.")
+			return g, nil, invalidCombination("The parameter sourceSecurityGroupName cannot be used with a top-level protocol, port or CIDR")
 		}
 		req.permissions = req.shorthand.permissions()
 	}
@@ -127,12 +132,9 @@ func authorize(c *call, req ruleRequest, tags []types.TagSpecification) ([]types
 			return nil, r.duplicateError()
 		}
 		r.ID = rules.newID(c)
-		if err := rules.create(c, r.rule, tags); err != nil {
+		if err := cmp.Or(rules.create(c, r.rule, tags), checkRuleQuota(c, g.ID, req.egress)); err != nil {
 			return nil, err
 		}
-	}
-	if err := checkRuleQuota(c, g.ID, req.egress); err != nil {
-		return nil, err
 	}
 	return mapAll(requested, func(r requestedRule) types.SecurityGroupRule { return viewRule(c, r.rule) }), nil
 }

@@ -123,11 +123,16 @@ func checkTag(c *call, key, value string) error {
 }
 
 // eachTaggable visits the objects that CreateTags or DeleteTags names.
-func eachTaggable(c *call, ids []string, visit func(k taggable, id string) error) error {
+func eachTaggable(c *call, ids []string, tags []types.Tag, visit func(k taggable, id string) error) error {
 	if len(ids) == 0 {
 		// Recorded: CreateTags without resources misses the parameter resourceIdSet.
 		// https://github.com/cloud-custodian/cloud-custodian/tree/df800e9e94d0860e0d8fbfebd9bc5b9b2d50367d/tests/data/placebo/test_asg_propagate_tag_no_instances
 		return query.Missing("resourceIdSet")
+	}
+	// Documented: CreateTags and DeleteTags take up to 1,000 resources, and DeleteTags up to 1,000 tags.
+	// https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
+	if max(len(ids), len(tags)) > 1000 {
+		return invalidValue("A request can name at most 1000 resources and 1000 tags.")
 	}
 	for _, id := range distinct(ids) {
 		prefix := prefixOf(id)
@@ -149,7 +154,7 @@ func eachTaggable(c *call, ids []string, visit func(k taggable, id string) error
 }
 
 func createTags(c *call, in *ec2.CreateTagsInput) (*ec2.CreateTagsOutput, error) {
-	return &ec2.CreateTagsOutput{}, eachTaggable(c, in.Resources, func(k taggable, id string) error {
+	return &ec2.CreateTagsOutput{}, eachTaggable(c, in.Resources, in.Tags, func(k taggable, id string) error {
 		return addTags(c, k, id, in.Tags)
 	})
 }
@@ -160,7 +165,7 @@ func createTags(c *call, in *ec2.CreateTagsInput) (*ec2.CreateTagsOutput, error)
 // Documented: DeleteTags with no tags deletes them all, and an empty value matches only an empty value.
 // https://github.com/boto/botocore/blob/1.43.11/botocore/data/ec2/2016-11-15/service-2.json
 func deleteTags(c *call, in *ec2.DeleteTagsInput) (*ec2.DeleteTagsOutput, error) {
-	return &ec2.DeleteTagsOutput{}, eachTaggable(c, in.Resources, func(_ taggable, id string) error {
+	return &ec2.DeleteTagsOutput{}, eachTaggable(c, in.Resources, in.Tags, func(_ taggable, id string) error {
 		set, _ := tagSets.Get(c.Region, id)
 		set.Tags = maps.Clone(set.Tags)
 		for _, tag := range in.Tags {
@@ -195,7 +200,7 @@ func describeTags(c *call, in *ec2.DescribeTagsInput) (*ec2.DescribeTagsOutput, 
 			rows = append(rows, row{description, []types.Tag{tag}})
 		}
 	}
-	rows, next, err := describeFixed(tagFilters, selection{nil, in.Filters, in.MaxResults, in.NextToken},
+	rows, next, err := describeFixed(tagFilters, paging{}, selection{nil, in.Filters, in.MaxResults, in.NextToken},
 		rows, func(r row) string { return *r.ResourceId + " " + *r.Key }, nil)
 	return &ec2.DescribeTagsOutput{Tags: mapAll(rows, func(r row) types.TagDescription { return r.TagDescription }), NextToken: next}, err
 }

@@ -2,6 +2,7 @@ package ec2api
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -20,6 +21,14 @@ func invalidCombination(format string, args ...any) error {
 
 func invalidParameter(name string, value any, why string) error {
 	return invalidValue("Value (%v) for parameter %s is invalid. %s", value, name, why)
+}
+
+// checkRange refuses an optional number outside 1 to most.
+func checkRange(name string, value *int32, most int32) error {
+	if value != nil && (*value < 1 || *value > most) {
+		return invalidParameter(name, *value, fmt.Sprintf("The value must be between 1 and %d.", most))
+	}
+	return nil
 }
 
 func hasDependencies(noun, id string) error {

@@ -159,6 +159,11 @@ func byDefault(filter string) shortcut {
 
 func describeVpcs(c *call, in *ec2.DescribeVpcsInput) (*ec2.DescribeVpcsOutput, error) {
 	views, next, err := vpcListing.describe(c, selection{in.VpcIds, in.Filters, in.MaxResults, in.NextToken})
+	for i := range views {
+		// Recorded: DescribeVpcs, unlike CreateVpc, says that public access is not blocked.
+		// https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/dhcp_options.json
+		views[i].BlockPublicAccessStates = &types.BlockPublicAccessStates{InternetGatewayBlockMode: types.BlockPublicAccessModeOff}
+	}
 	return &ec2.DescribeVpcsOutput{Vpcs: views, NextToken: next}, err
 }
 
@@ -248,7 +253,9 @@ func describeClassicLink(c *call, in *ec2.DescribeVpcClassicLinkInput) (*ec2.Des
 }
 
 func describeClassicLinkDNS(c *call, in *ec2.DescribeVpcClassicLinkDnsSupportInput) (*ec2.DescribeVpcClassicLinkDnsSupportOutput, error) {
-	views, next, err := vpcListing.describe(c, selection{in.VpcIds, nil, in.MaxResults, in.NextToken})
+	listing := vpcListing
+	listing.paging.most = 255
+	views, next, err := listing.describe(c, selection{in.VpcIds, nil, in.MaxResults, in.NextToken})
 	return &ec2.DescribeVpcClassicLinkDnsSupportOutput{NextToken: next, Vpcs: mapAll(views, func(v types.Vpc) types.ClassicLinkDnsSupport {
 		return types.ClassicLinkDnsSupport{VpcId: v.VpcId, ClassicLinkDnsSupported: new(false)}
 	})}, err

@@ -149,6 +149,7 @@ func isRestricted(c *call, v vpc, cidr netip.Prefix) bool {
 // peer is pending.
 // https://github.com/awsdocs/amazon-vpc-user-guide/blob/a16ab76ed2f6b230672e98a0b2bfdab6d165ac4a/doc_source/vpc-cidr-blocks.md
 func checkPeersAllow(c *call, vpcID string, cidr netip.Prefix) error {
+	expirePeerings(c)
 	for _, p := range peerings.Linked(c.Region, mentions(vpcID)) {
 		peer := p.otherSide(vpcID)
 		switch {

@@ -69,6 +69,9 @@ func createDefaultVpc(c *call, _ *ec2.CreateDefaultVpcInput) (*ec2.CreateDefault
 }
 
 func createDefaultSubnet(c *call, in *ec2.CreateDefaultSubnetInput) (*ec2.CreateDefaultSubnetOutput, error) {
+	if countSet(in.AvailabilityZone, in.AvailabilityZoneId) == 0 {
+		return nil, query.Missing("availabilityZone or availabilityZoneId")
+	}
 	z, err := findZone(c, in.AvailabilityZone, in.AvailabilityZoneId)
 	if err != nil {
 		return nil, err
