@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -65,6 +66,9 @@ func (l *Lab) Plan(ctx context.Context) (*Plan, error) {
 	err := l.atDesk(ctx, func(d *desk) error {
 		path := filepath.Join(d.dir, "plan")
 		options := append(commonOptions[tfexec.PlanOption](l), tfexec.Out(path))
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
 		var changes bool
 		text, err := l.run(ctx, "plan", func(ctx context.Context) (err error) {
 			changes, err = d.terraform.Plan(ctx, options...)
@@ -72,6 +76,10 @@ func (l *Lab) Plan(ctx context.Context) (*Plan, error) {
 		})
 		if err != nil || !changes {
 			return err
+		}
+		// Status 2 stands for changes, and is also that of a Go program that crashes.
+		if _, err := os.Stat(path); err != nil {
+			return errors.New("terraform plan ended with status 2 and wrote no plan; did it crash, or run out of memory?")
 		}
 		var document *tfjson.Plan
 		if _, err = l.run(ctx, "show", func(ctx context.Context) (err error) {
