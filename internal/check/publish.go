@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -80,13 +79,9 @@ func (r *run) publishOne(f verdict.Finding) report.Finding {
 	return p
 }
 
-var instanceKey = regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]`)
-
-func staticAddress(address string) string { return instanceKey.ReplaceAllString(address, "") }
-
 // maskKeys masks the only part of an address that can hold a value.
 func (r *run) maskKeys(address string) string {
-	return instanceKey.ReplaceAllStringFunc(address, r.secrets.Mask)
+	return verdict.ReplaceKeys(address, r.secrets.Mask)
 }
 
 const (
@@ -131,7 +126,7 @@ func checkAcceptances(accepted []preflight.Acceptance) error {
 
 // acceptance returns the reason in the comment that accepts a finding, or "".
 func (r *run) acceptance(f verdict.Finding) string {
-	address := staticAddress(f.Address) + "."
+	address := verdict.StaticAddress(f.Address) + "."
 	for _, a := range r.current.Accepted {
 		if verdict.Kind(a.Kind) == f.Kind && strings.HasPrefix(address, a.Address+".") {
 			return r.clean(a.Reason)

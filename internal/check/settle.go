@@ -207,7 +207,6 @@ var defaultQuotas = verdict.Cause{
 
 var (
 	absentObject   = regexp.MustCompile(`Invalid\w*I[Dd]?\.(NotFound|Malformed)|InvalidGroup\.NotFound`)
-	idInText       = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{8,17}\b`)
 	dataAddress    = regexp.MustCompile(`(^|\.)data\.\w+\.`)
 	namesResources = version.Must(version.NewVersion("0.15.0"))
 )
@@ -223,7 +222,7 @@ func (r *run) excuse(failure *verdict.Failure) error {
 	text := verdict.OneLine(f.Detail)
 	switch {
 	case dataAddress.MatchString(f.Address), strings.Contains(text, "Cannot import non-existent remote object"),
-		absentObject.MatchString(text) && slices.ContainsFunc(idInText.FindAllString(text, -1), r.isWritten):
+		absentObject.MatchString(text) && slices.ContainsFunc(verdict.ObjectIDs(text), r.isWritten):
 		return fmt.Errorf("%s\n\n%s\n\nthe emulated account lacks something that the module looks for; make it with --setup DIR", f.Message, f.Detail)
 	case f.Address != "" || strings.Contains(text, "The provider crashed") || strings.Contains(f.Message, "keeps calling"):
 		return nil
@@ -251,7 +250,7 @@ func (r *run) isWritten(id string) bool {
 func (r *run) compare(ctx context.Context, changed, fresh *lab.Lab) error {
 	findings, err := verdict.CompareWithApplied(ctx, changed, fresh)
 	for _, f := range findings {
-		if reason, leftOut := r.leftOut(staticAddress(f.Address)); leftOut {
+		if reason, leftOut := r.leftOut(verdict.StaticAddress(f.Address)); leftOut {
 			r.skip("removal of %s, which %s", f.Address, reason)
 			continue
 		}

@@ -61,9 +61,7 @@ type rowKey struct {
 }
 
 func keyOf(objectID string, list *live.List, row live.Row) rowKey {
-	row = list.Canonical(row)
-	row.Description = ""
-	return rowKey{objectID, list, row}
+	return rowKey{objectID, list, list.Identity(row)}
 }
 
 func (all inventory) rows() map[rowKey]live.Row {

@@ -11,6 +11,7 @@ import (
 	"github.com/ec2spec/ec2spec/fakeec2"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/preflight"
+	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
 var emulatedTypes = sync.OnceValues(fakeec2.TerraformTypes)
@@ -37,7 +38,7 @@ func refuseUnsupported(ctx context.Context, l *lab.Lab) error {
 	case err == nil:
 		planned := map[string]bool{}
 		for _, change := range plan.Changes {
-			planned[staticAddress(change.Address)] = true
+			planned[verdict.StaticAddress(change.Address)] = true
 		}
 		if blocks = slices.DeleteFunc(blocks, func(b preflight.Block) bool { return !planned[b.Address()] }); len(blocks) == 0 {
 			return nil

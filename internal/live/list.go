@@ -88,6 +88,13 @@ func (l *List) Read(ctx context.Context, client *ec2.Client, id string) ([]Row, 
 	return l.read(ctx, client, id)
 }
 
+// Identity is the part of a row by which EC2 tells it from the others.
+func (l *List) Identity(row Row) Row {
+	row = l.Canonical(row)
+	row.Description = ""
+	return row
+}
+
 // Add sends the rows to EC2 as they are spelt.
 func (l *List) Add(ctx context.Context, client *ec2.Client, id string, rows ...Row) error {
 	return l.add(ctx, client, id, rows)

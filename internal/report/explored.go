@@ -21,14 +21,14 @@ func WriteExploredText(w io.Writer, d *Findings) error {
 		}
 		title := Printable(fmt.Sprintf("%s in %s on provider %s, in %s", f.Kind, f.Address, f.Provider, english.Plural(f.Occurrences, "history", "histories")))
 		if f.KnownBug != "" {
-			fmt.Fprintf(&known, "\n%s %s\n%s\n", Paint(w, "known:", color.FgYellow), title, Printable(Indent("  ", f.File+"\nas "+f.KnownBug)))
+			fmt.Fprintf(&known, "\n%s %s\n%s\n", paint(w, "known:", color.FgYellow), title, Printable(Indent("  ", f.File+"\nas "+f.KnownBug)))
 			continue
 		}
 		body := f.Explanation()
 		if len(f.Assumes) > 0 {
 			body += "\n\nIt may rest on what the emulator only assumes of EC2:\n" + Indent("  ", strings.Join(f.Assumes, "\n"))
 		}
-		fmt.Fprintf(&fresh, "\n%s %s\n%s\n", Paint(w, "NEW:", color.FgRed, color.Bold), title, Printable(Indent("  ", body)))
+		fmt.Fprintf(&fresh, "\n%s %s\n%s\n", paint(w, "NEW:", color.FgRed, color.Bold), title, Printable(Indent("  ", body)))
 	}
 	notes := ""
 	for _, note := range append(slices.Clone(d.Unchecked), d.Inconclusive) {

@@ -18,36 +18,36 @@ import (
 // WriteFindingsJUnit writes a case for each finding and for each thing checked.
 // A finding that does not fail the run is a skipped case, as JUnit has no warnings.
 func WriteFindingsJUnit(w io.Writer, d *Findings) error {
-	suite := JUnitSuite{Name: "ec2spec " + d.Subject}
-	add := func(test JUnitCase) {
+	suite := junitSuite{Name: "ec2spec " + d.Subject}
+	add := func(test junitCase) {
 		test.Class = suite.Name
 		suite.Cases = append(suite.Cases, test)
 	}
-	verdictCase := JUnitCase{Name: "reaches a verdict", Seconds: d.Seconds, Output: strings.Join(d.Checked, "\n")}
+	verdictCase := junitCase{Name: "reaches a verdict", Seconds: d.Seconds, Output: strings.Join(d.Checked, "\n")}
 	if d.Inconclusive != "" {
-		verdictCase.Error = &JUnitNote{Message: "no verdict", Text: d.Inconclusive}
+		verdictCase.Error = &junitNote{Message: "no verdict", Text: d.Inconclusive}
 	}
 	add(verdictCase)
 	seen := map[string]int{}
 	for _, f := range slices.Concat(d.Findings, d.Accepted) {
-		test := JUnitCase{Name: f.title(), File: f.File, Line: f.Line}
+		test := junitCase{Name: f.title(), File: f.File, Line: f.Line}
 		if seen[test.Name]++; seen[test.Name] > 1 {
 			test.Name += fmt.Sprintf(" (%d)", seen[test.Name])
 		}
 		switch {
 		case f.Reason != "":
-			test.Skipped = &JUnitNote{Message: "accepted: " + f.Reason}
+			test.Skipped = &junitNote{Message: "accepted: " + f.Reason}
 		case d.fails(f):
-			test.Failure = &JUnitNote{Message: f.Message, Text: f.Explanation()}
+			test.Failure = &junitNote{Message: f.Message, Text: f.Explanation()}
 		default:
-			test.Skipped, test.Output = &JUnitNote{Message: "warning: " + f.Message}, f.Explanation()
+			test.Skipped, test.Output = &junitNote{Message: "warning: " + f.Message}, f.Explanation()
 		}
 		add(test)
 	}
 	for _, note := range d.Unchecked {
-		add(JUnitCase{Name: "not checked: " + note, Skipped: &JUnitNote{Message: note}})
+		add(junitCase{Name: "not checked: " + note, Skipped: &junitNote{Message: note}})
 	}
-	return EncodeJUnit(w, []JUnitSuite{suite})
+	return encodeJUnit(w, []junitSuite{suite})
 }
 
 func (f Finding) title() string { return strings.TrimSuffix(string(f.Kind)+": "+f.Address, ": ") }

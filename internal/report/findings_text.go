@@ -18,8 +18,8 @@ const maxListed = 5
 // WriteFindingsText writes warnings grouped by kind, then errors in full, then the summary.
 func WriteFindingsText(w io.Writer, d *Findings) error {
 	var sections []string
-	add := func(heading string, paint color.Attribute, rest, body string) {
-		sections = append(sections, Paint(w, heading, paint, color.Bold)+Printable(rest+"\n"+Indent("  ", body)))
+	add := func(heading string, painter color.Attribute, rest, body string) {
+		sections = append(sections, paint(w, heading, painter, color.Bold)+Printable(rest+"\n"+Indent("  ", body)))
 	}
 	var errors, warnings []Finding
 	for _, f := range d.Findings {
@@ -53,7 +53,7 @@ func (d *Findings) closing(w io.Writer, errors, warnings int) string {
 	if len(d.Checked) > 0 {
 		b.WriteString("Checked: " + Printable(strings.Join(d.Checked, ", ")) + "\n")
 	}
-	counts, paint := english.Plural(errors, "error", "")+", "+english.Plural(warnings, "warning", ""), color.FgGreen
+	counts, painter := english.Plural(errors, "error", "")+", "+english.Plural(warnings, "warning", ""), color.FgGreen
 	if len(d.Accepted) > 0 {
 		counts += fmt.Sprintf(", %d accepted", len(d.Accepted))
 	}
@@ -61,10 +61,10 @@ func (d *Findings) closing(w io.Writer, errors, warnings int) string {
 		counts = "No verdict; " + counts
 	}
 	if d.Failed() || d.Inconclusive != "" {
-		paint = color.FgRed
+		painter = color.FgRed
 	}
 	versions := Scenario{Terraform: d.Terraform, Provider: d.Provider}.versions()
-	fmt.Fprintf(&b, "%s in %.1f s (%s)", Paint(w, counts, paint, color.Bold), d.Seconds, Printable(versions))
+	fmt.Fprintf(&b, "%s in %.1f s (%s)", paint(w, counts, painter, color.Bold), d.Seconds, Printable(versions))
 	if d.Rerun != "" && d.Failed() {
 		b.WriteString("\nRerun: " + Printable(d.Rerun))
 	}

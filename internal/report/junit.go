@@ -6,27 +6,27 @@ import (
 	"strings"
 )
 
-// JUnitSuite is a group of cases in a JUnit report.
-type JUnitSuite struct {
+// junitSuite is a group of cases in a JUnit report.
+type junitSuite struct {
 	Name  string      `xml:"name,attr"`
-	Cases []JUnitCase `xml:"testcase"`
+	Cases []junitCase `xml:"testcase"`
 }
 
-// JUnitCase is one test. At most one of Failure, Error and Skipped is set.
-type JUnitCase struct {
+// junitCase is one test. At most one of Failure, Error and Skipped is set.
+type junitCase struct {
 	Name    string     `xml:"name,attr"`
 	Class   string     `xml:"classname,attr"`
 	File    string     `xml:"file,attr,omitempty"`
 	Line    int        `xml:"line,attr,omitempty"`
 	Seconds float64    `xml:"time,attr"`
-	Failure *JUnitNote `xml:"failure"`
-	Error   *JUnitNote `xml:"error"`
-	Skipped *JUnitNote `xml:"skipped"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
 	Output  string     `xml:"system-out,omitempty"`
 }
 
-// JUnitNote says why a case failed or was skipped.
-type JUnitNote struct {
+// junitNote says why a case failed or was skipped.
+type junitNote struct {
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
 }
@@ -38,7 +38,7 @@ type junitCounts struct {
 	Skipped  int `xml:"skipped,attr"`
 }
 
-func (c *junitCounts) add(cases []JUnitCase) {
+func (c *junitCounts) add(cases []junitCase) {
 	for _, test := range cases {
 		c.Tests++
 		switch {
@@ -52,10 +52,10 @@ func (c *junitCounts) add(cases []JUnitCase) {
 	}
 }
 
-// EncodeJUnit writes suites with their counts.
-func EncodeJUnit(w io.Writer, suites []JUnitSuite) error {
+// encodeJUnit writes suites with their counts.
+func encodeJUnit(w io.Writer, suites []junitSuite) error {
 	type countedSuite struct {
-		JUnitSuite
+		junitSuite
 		junitCounts
 	}
 	var document struct {
@@ -64,7 +64,7 @@ func EncodeJUnit(w io.Writer, suites []JUnitSuite) error {
 		Suites []countedSuite `xml:"testsuite"`
 	}
 	for _, suite := range suites {
-		counted := countedSuite{JUnitSuite: suite}
+		counted := countedSuite{junitSuite: suite}
 		counted.add(suite.Cases)
 		document.add(suite.Cases)
 		document.Suites = append(document.Suites, counted)
@@ -79,31 +79,31 @@ func EncodeJUnit(w io.Writer, suites []JUnitSuite) error {
 // WriteJUnit writes a suite for each feature and pair of versions. JUnit has no
 // word for an expected failure, so a known bug is a skipped case that says so.
 func WriteJUnit(w io.Writer, r *Results) error {
-	var suites []JUnitSuite
+	var suites []junitSuite
 	index := map[string]int{}
 	for _, s := range r.Scenarios {
 		name := s.File + " (" + s.versions() + ")"
 		if _, seen := index[name]; !seen {
 			index[name] = len(suites)
-			suites = append(suites, JUnitSuite{Name: name})
+			suites = append(suites, junitSuite{Name: name})
 		}
-		test := JUnitCase{Name: s.Name, Class: name, File: s.File, Line: s.Line, Seconds: s.Seconds}
+		test := junitCase{Name: s.Name, Class: name, File: s.File, Line: s.Line, Seconds: s.Seconds}
 		if s.Failure != nil {
 			summary, _, _ := strings.Cut(s.Failure.Message, "\n")
-			note := &JUnitNote{Message: summary, Text: s.Explanation()}
+			note := &junitNote{Message: summary, Text: s.Explanation()}
 			switch {
 			case s.Status == KnownBug:
-				test.Skipped, test.Output = &JUnitNote{Message: "known bug: " + summary}, note.Text
+				test.Skipped, test.Output = &junitNote{Message: "known bug: " + summary}, note.Text
 			case s.Failure.CouldNotRun:
 				test.Error = note
 			default:
 				test.Failure = note
 			}
 		} else if s.Status == Skipped {
-			test.Skipped = &JUnitNote{Message: s.SkipReason}
+			test.Skipped = &junitNote{Message: s.SkipReason}
 		}
 		suite := &suites[index[name]]
 		suite.Cases = append(suite.Cases, test)
 	}
-	return EncodeJUnit(w, suites)
+	return encodeJUnit(w, suites)
 }

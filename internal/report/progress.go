@@ -56,7 +56,7 @@ func (p *Progress) Finished(s Scenario) {
 		note += ", kept in " + s.KeptDir
 	}
 	p.print(fmt.Sprintf("%s %s %s\n",
-		Paint(p.w, fmt.Sprintf("%-9s", style.label), style.color), Printable(s.Name), Paint(p.w, "("+Printable(note)+")", color.Faint)))
+		paint(p.w, fmt.Sprintf("%-9s", style.label), style.color), Printable(s.Name), paint(p.w, "("+Printable(note)+")", color.Faint)))
 }
 
 // Close removes the live count.

@@ -18,14 +18,14 @@ func IsTerminal(w io.Writer) bool {
 	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// Paint colours text that is bound for a terminal, unless NO_COLOR is set.
-func Paint(w io.Writer, text string, attributes ...color.Attribute) string {
+// paint colours text that is bound for a terminal, unless NO_COLOR is set.
+func paint(w io.Writer, text string, attributes ...color.Attribute) string {
 	if !IsTerminal(w) || os.Getenv("NO_COLOR") != "" {
 		return text
 	}
-	paint := color.New(attributes...)
-	paint.EnableColor()
-	return paint.Sprint(text)
+	painter := color.New(attributes...)
+	painter.EnableColor()
+	return painter.Sprint(text)
 }
 
 // Printable replaces the control characters with which a user's text could
@@ -120,7 +120,7 @@ func WriteText(w io.Writer, r *Results) error {
 				continue
 			}
 			shown[key] = key != [2]string{}
-			fmt.Fprintf(&b, "\n%s %s\n%s\n", Paint(w, style.label+":", style.color, color.Bold), Printable(s.Name), Indent("  ", body))
+			fmt.Fprintf(&b, "\n%s %s\n%s\n", paint(w, style.label+":", style.color, color.Bold), Printable(s.Name), Indent("  ", body))
 		}
 	}
 	if r.Changes != nil {
@@ -130,7 +130,7 @@ func WriteText(w io.Writer, r *Results) error {
 	if r.Summary.Failed > 0 {
 		closing = statusStyles[Failed].color
 	}
-	fmt.Fprintf(&b, "\n%s in %.1f s%s\n", Paint(w, r.Summary.String(), closing, color.Bold), r.Seconds, Printable(r.onlyVersions()))
+	fmt.Fprintf(&b, "\n%s in %.1f s%s\n", paint(w, r.Summary.String(), closing, color.Bold), r.Seconds, Printable(r.onlyVersions()))
 	_, err := io.WriteString(w, b.String())
 	return err
 }

@@ -152,17 +152,10 @@ func scalarText(value cty.Value) string {
 	return ""
 }
 
-// identity is the part of a row by which EC2 tells it from the others.
-func identity(list *live.List, row live.Row) live.Row {
-	row = list.Canonical(row)
-	row.Description = ""
-	return row
-}
-
-// Covers reports whether the claim names a row, in any spelling.
-func (c Claim) Covers(row live.Row) bool {
-	want := identity(c.List, row)
-	return slices.ContainsFunc(c.Rows, func(own live.Row) bool { return identity(c.List, own) == want })
+// covers reports whether the claim names a row, in any spelling.
+func (c Claim) covers(row live.Row) bool {
+	want := c.List.Identity(row)
+	return slices.ContainsFunc(c.Rows, func(own live.Row) bool { return c.List.Identity(own) == want })
 }
 
 // subtract returns the elements of a that b lacks, counting repeats.

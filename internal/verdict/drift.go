@@ -23,7 +23,7 @@ type Drift struct {
 
 // OnlyDescriptions reports whether the rows stay the same to EC2.
 func (d Drift) OnlyDescriptions() bool {
-	return len(d.Before) > 0 && len(d.After) > 0 && identity(d.List, d.Before[0]) == identity(d.List, d.After[0])
+	return len(d.Before) > 0 && len(d.After) > 0 && d.List.Identity(d.Before[0]) == d.List.Identity(d.After[0])
 }
 
 const ruleResources = "aws_vpc_security_group_ingress_rule or aws_vpc_security_group_egress_rule"

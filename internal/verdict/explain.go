@@ -105,7 +105,7 @@ func (v *View) showRows(ctx context.Context, change lab.Change, f *Finding) {
 		if err != nil {
 			continue
 		}
-		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) && !before[i].Covers(row) })
+		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.covers(row) && !before[i].covers(row) })
 		for j, row := range claim.Rows {
 			if len(RewriteCauses(claim.List, row)) == 0 {
 				claim.Rows[j] = claim.List.Canonical(row) // so that only a spelling that matters stands out
@@ -144,13 +144,13 @@ func (v *View) compareClaim(ctx context.Context, claim Claim, address string, f 
 		held, _, _ = v.Read(ctx, list, claim.ObjectID)
 	}
 	if !claim.Inline {
-		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) })
+		held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.covers(row) })
 	}
 	var written, stored []live.Row
 	seen := map[live.Row]bool{}
 	for _, row := range claim.Rows {
 		causes := sourceCauses(list, row)
-		if key := identity(list, row); seen[key] {
+		if key := list.Identity(row); seen[key] {
 			causes = append(causes, repeatedSource(v.Name(row.Source)))
 			if !slices.Contains(written, row) {
 				written = append(written, row) // its first appearance, so that the repeat shows

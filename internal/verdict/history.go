@@ -26,7 +26,7 @@ func newHistory(former []lab.Resource) history {
 		}
 		for _, claim := range Claims(was.Type, was.Values) {
 			for _, row := range claim.Rows {
-				key := rowKey{listKey{claim.ObjectID, claim.List}, identity(claim.List, row)}
+				key := rowKey{listKey{claim.ObjectID, claim.List}, claim.List.Identity(row)}
 				h.claimants[key] = append(h.claimants[key], was)
 			}
 		}
@@ -36,5 +36,5 @@ func newHistory(former []lab.Resource) history {
 
 // formerClaimants returns the resources of earlier states that claimed a row, newest first.
 func (v *View) formerClaimants(list *live.List, objectID string, row live.Row) []lab.Resource {
-	return v.history().claimants[rowKey{listKey{objectID, list}, identity(list, row)}]
+	return v.history().claimants[rowKey{listKey{objectID, list}, list.Identity(row)}]
 }

@@ -85,7 +85,7 @@ func (v *View) wrongDescription(f Finding, list *live.List, objectID string, wan
 func (v *View) writtenAs(list *live.List, objectID string, row live.Row) (lines []string) {
 	for _, claim := range v.claims[listKey{objectID, list}] {
 		for _, written := range claim.Rows {
-			if claim.Inline || identity(list, written) != identity(list, row) || len(RewriteCauses(list, written)) == 0 {
+			if claim.Inline || list.Identity(written) != list.Identity(row) || len(RewriteCauses(list, written)) == 0 {
 				continue
 			}
 			lines = append(lines, v.Describe(list, objectID, []live.Row{written})[0]+", in "+claim.address)

@@ -134,7 +134,7 @@ func (v *View) causesOfImportLoss(ctx context.Context, original lab.Resource) []
 	}
 	claim := Claims(original.Type, original.Values)[0]
 	held, _, _ := v.Read(ctx, claim.List, claim.ObjectID) // what cannot be read goes unexplained
-	held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.Covers(row) })
+	held = slices.DeleteFunc(held, func(row live.Row) bool { return !claim.covers(row) })
 	if slices.ContainsFunc(held, func(row live.Row) bool { return row.Description != held[0].Description }) {
 		return []Cause{oneDescriptionImported}
 	}
@@ -196,7 +196,7 @@ func (v *View) ImportLosses(ctx context.Context, original lab.Resource, imported
 		held = slices.DeleteFunc(held, func(row live.Row) bool {
 			// An endpoint's routes are the endpoint's, and no route table imports them.
 			ofEndpoint := strings.HasPrefix(row.Target, "vpce-") && strings.HasPrefix(row.Source, "pl-")
-			return (!claim.Inline || ofEndpoint) && !claim.Covers(row)
+			return (!claim.Inline || ofEndpoint) && !claim.covers(row)
 		})
 		got := importedClaims[i].Rows
 		lost, invented := subtract(held, got, list.Canonical), subtract(got, held, list.Canonical)

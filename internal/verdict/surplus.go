@@ -3,7 +3,6 @@ package verdict
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -72,10 +71,10 @@ func (c *census) surplusRows(name string, list *live.List, other *census, kind K
 	// Each identity, with the description that the other side has for it.
 	counterparts := map[string]string{}
 	for _, row := range other.objects[name].Lists[list] {
-		counterparts[other.neutral(list.Describe(identity(list, row)))] = other.neutral(row.Description)
+		counterparts[other.neutral(list.Describe(list.Identity(row)))] = other.neutral(row.Description)
 	}
 	for _, row := range object.Lists[list] {
-		description, inBoth := counterparts[c.neutral(list.Describe(identity(list, row)))]
+		description, inBoth := counterparts[c.neutral(list.Describe(list.Identity(row)))]
 		finding := c.subject(name, object, list.Attribute)
 		text := c.neutral(list.Describe(row))
 		switch {
@@ -122,12 +121,10 @@ func (c *census) kindOfRow(kind Kind, list *live.List, objectID string, row live
 	return c.unlessAskedFor(kind, c.owners[objectID].Address, list.Attribute)
 }
 
-var instanceKey = regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]`)
-
 // unlessAskedFor returns kind, or HistoryDependent when the configuration
 // forgets the resource with a removed block or ignores changes to the attribute.
 func (c *census) unlessAskedFor(kind Kind, address, attribute string) Kind {
-	static := instanceKey.ReplaceAllString(address, "")
+	static := StaticAddress(address)
 	for _, forgotten := range c.lab.Config().Forgotten {
 		if static == forgotten || strings.HasPrefix(static, forgotten+".") {
 			return HistoryDependent

@@ -71,6 +71,19 @@ var objectID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{8,17}\b`)
 // IsObjectID reports whether text is an EC2 id such as sg-0123456789abcdef0.
 func IsObjectID(text string) bool { return text != "" && objectID.FindString(text) == text }
 
+// ObjectIDs returns the EC2 ids in a text.
+func ObjectIDs(text string) []string { return objectID.FindAllString(text, -1) }
+
+var instanceKey = regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]`)
+
+// ReplaceKeys rewrites the instance keys of an address, brackets included.
+func ReplaceKeys(address string, replace func(key string) string) string {
+	return instanceKey.ReplaceAllStringFunc(address, replace)
+}
+
+// StaticAddress gives the address of the block that an instance comes from.
+func StaticAddress(address string) string { return instanceKey.ReplaceAllString(address, "") }
+
 // Name replaces the ids in a text with the addresses that manage them.
 func (v *View) Name(text string) string {
 	return objectID.ReplaceAllStringFunc(text, func(id string) string {
@@ -128,7 +141,7 @@ func (v *View) Holdings(ctx context.Context) (lines []string) {
 // claimant returns the resource, other than the object's own, that claims a row.
 func (v *View) claimant(list *live.List, objectID string, row live.Row) (address string, found bool) {
 	for _, claim := range v.claims[listKey{objectID, list}] {
-		if !claim.Inline && claim.Covers(row) {
+		if !claim.Inline && claim.covers(row) {
 			return claim.address, true
 		}
 	}

@@ -20,31 +20,31 @@ import (
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
-var apiSteps = []*Definition{
+var apiSteps = []*stepDefinition{
 	{
-		Usage: `I call "ACTION" with:`, Argument: DocString, run: callAPI, check: checkAction,
-		Help: "Calls EC2 with JSON, as the AWS CLI's --cli-input-json takes it. ${ACTION.Field} reads the response later. " +
+		usage: `I call "ACTION" with:`, argument: docArgument, run: callAPI, check: checkAction,
+		help: "Calls EC2 with JSON, as the AWS CLI's --cli-input-json takes it. ${ACTION.Field} reads the response later. " +
 			"A failed call fails the scenario unless the next step expects it.",
 	},
 	{
-		Usage: `I call "ACTION" as "NAME" with:`, Argument: DocString, run: callAPI, check: checkAction,
-		Help: "The same, and ${NAME.Field} reads the response.",
+		usage: `I call "ACTION" as "NAME" with:`, argument: docArgument, run: callAPI, check: checkAction,
+		help: "The same, and ${NAME.Field} reads the response.",
 	},
 	{
-		Usage: callFailsUsage, run: callFails,
-		Help: "The call just made was refused with this error code.",
+		usage: callFailsUsage, run: callFails,
+		help: "The call just made was refused with this error code.",
 	},
 	{
-		Usage: callFailsUsage + ` saying "TEXT"`, run: callFails,
-		Help: "The same, and the message contains TEXT.",
+		usage: callFailsUsage + ` saying "TEXT"`, run: callFails,
+		help: "The same, and the message contains TEXT.",
 	},
 	{
-		Usage: `the response contains:`, Argument: DocString, run: responseContains,
-		Help: `The last response has these fields. A list must match item for item, in any order; the item "..." allows more. ` +
+		usage: `the response contains:`, argument: docArgument, run: responseContains,
+		help: `The last response has these fields. A list must match item for item, in any order; the item "..." allows more. ` +
 			"null means absent.",
 	},
 	{
-		Usage: `the region is "REGION"`, Help: "Sends the calls that follow to another region than us-east-1.",
+		usage: `the region is "REGION"`, help: "Sends the calls that follow to another region than us-east-1.",
 		run: func(_ context.Context, s *Session, c call) error {
 			s.region = c.args[0]
 			return nil
@@ -132,12 +132,12 @@ func (s *Session) callRefused(ctx context.Context, err error) error {
 	if !errors.As(err, &s.lastCall.refusal) {
 		return err
 	}
-	var next *Definition
+	var next *stepDefinition
 	var expected call
 	if s.Current+1 < len(s.Scenario.Steps) {
 		next, expected = match(s.Scenario.Steps[s.Current+1])
 	}
-	if next == nil || !strings.HasPrefix(next.Usage, callFailsUsage) {
+	if next == nil || !strings.HasPrefix(next.usage, callFailsUsage) {
 		return verdict.Failf("%s failed with %s", s.lastCall.action, describeRefusal(s.lastCall.refusal))
 	}
 	if expected.args[0] == fakeec2.CodeUnsupported {

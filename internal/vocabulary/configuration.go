@@ -14,18 +14,18 @@ import (
 	"github.com/ec2spec/ec2spec/internal/preflight"
 )
 
-var configurationSteps = []*Definition{
+var configurationSteps = []*stepDefinition{
 	{
-		Usage: `the configuration:`, Argument: DocString, run: configure, check: checkSyntax,
-		Help: "Sets the configuration to the HCL in the doc string. It needs no provider block.",
+		usage: `the configuration:`, argument: docArgument, run: configure, check: checkSyntax,
+		help: "Sets the configuration to the HCL in the doc string. It needs no provider block.",
 	},
 	{
-		Usage: `the configuration becomes:`, Argument: DocString, run: configure, check: checkSyntax,
-		Help: "Replaces the configuration. The state and the account stay.",
+		usage: `the configuration becomes:`, argument: docArgument, run: configure, check: checkSyntax,
+		help: "Replaces the configuration. The state and the account stay.",
 	},
 	{
-		Usage: `the module "PATH"`,
-		Help:  "Sets or replaces the configuration with a root module. PATH is relative to the feature file.",
+		usage: `the module "PATH"`,
+		help:  "Sets or replaces the configuration with a root module. PATH is relative to the feature file.",
 		run: func(ctx context.Context, s *Session, c call) error {
 			dir, err := s.featureDir()
 			if err != nil {
@@ -39,8 +39,8 @@ var configurationSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `the variable "NAME" is VALUE`,
-		Help:  "Sets a root variable for the commands that follow. VALUE is an HCL literal.",
+		usage: `the variable "NAME" is VALUE`,
+		help:  "Sets a root variable for the commands that follow. VALUE is an HCL literal.",
 		run: func(_ context.Context, s *Session, c call) error {
 			value, err := s.literal(c.args[1])
 			if err == nil {
@@ -50,13 +50,13 @@ var configurationSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `the provider is "VERSION"`,
-		Help:  "Switches the AWS provider for the commands that follow, as an upgrade does.",
+		usage: `the provider is "VERSION"`,
+		help:  "Switches the AWS provider for the commands that follow, as an upgrade does.",
 		run:   func(ctx context.Context, s *Session, c call) error { return s.switchProvider(ctx, c.args[0]) },
 	},
 	{
-		Usage: `the provider is the one under test`,
-		Help:  "Switches back to the provider that the run was given.",
+		usage: `the provider is the one under test`,
+		help:  "Switches back to the provider that the run was given.",
 		run:   func(ctx context.Context, s *Session, _ call) error { return s.switchProvider(ctx, "") },
 	},
 }

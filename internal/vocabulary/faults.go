@@ -11,15 +11,15 @@ import (
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
-var faultSteps = []*Definition{
+var faultSteps = []*stepDefinition{
 	{
-		Usage: `EC2 has these faults:`, Argument: Table, run: injectFaults,
-		Help: "From now on, calls to an action (or to any) fail with a code: the nth call, so many times in a row, or at a seeded rate. " +
+		usage: `EC2 has these faults:`, argument: tableArgument, run: injectFaults,
+		help: "From now on, calls to an action (or to any) fail with a code: the nth call, so many times in a row, or at a seeded rate. " +
 			"With hidden reads, what the action creates is unseen for that many reads. " +
 			"Columns, all optional: action, code, message, nth, times, rate, hidden reads.",
 	},
 	{
-		Usage: `the quota "NAME" is N`, Help: "Changes one of the account's limits, such as rules-per-security-group.",
+		usage: `the quota "NAME" is N`, help: "Changes one of the account's limits, such as rules-per-security-group.",
 		run: func(ctx context.Context, s *Session, c call) error {
 			limit, err := strconv.Atoi(c.args[1])
 			if err != nil {
@@ -29,8 +29,8 @@ var faultSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `EC2 has received (exactly|at least) N (call|calls) to "ACTION"`, run: countCalls,
-		Help:  "Counts the calls in the account's journal, refused ones included.",
+		usage: `EC2 has received (exactly|at least) N (call|calls) to "ACTION"`, run: countCalls,
+		help:  "Counts the calls in the account's journal, refused ones included.",
 		check: func(file string, c call) error { return checkAction(file, call{Step: c.Step, args: c.args[3:]}) },
 	},
 }

@@ -14,30 +14,30 @@ import (
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
-var liveSteps = []*Definition{
+var liveSteps = []*stepDefinition{
 	{
-		Usage: `EC2 holds exactly this (ingress|egress) for "ADDRESS":`, Argument: Table, run: holds,
-		Help: "A security group or network ACL has these rules and no others, read through the SDK.",
+		usage: `EC2 holds exactly this (ingress|egress) for "ADDRESS":`, argument: tableArgument, run: holds,
+		help: "A security group or network ACL has these rules and no others, read through the SDK.",
 	},
 	{
-		Usage: `EC2 holds exactly these (routes|entries) for "ADDRESS":`, Argument: Table, run: holds,
-		Help: "A route table or prefix list has these rows and no others.",
+		usage: `EC2 holds exactly these (routes|entries) for "ADDRESS":`, argument: tableArgument, run: holds,
+		help: "A route table or prefix list has these rows and no others.",
 	},
 	{
-		Usage: `EC2 holds no (ingress|egress|routes|entries) for "ADDRESS"`, run: holds,
-		Help: "The list is empty, apart from local routes and an ACL's closing denial.",
+		usage: `EC2 holds no (ingress|egress|routes|entries) for "ADDRESS"`, run: holds,
+		help: "The list is empty, apart from local routes and an ACL's closing denial.",
 	},
 	{
-		Usage: `someone adds to the (ingress|egress|routes|entries) of "ADDRESS":`, Argument: Table, run: drift((*live.List).Add),
-		Help: "Adds rows through the SDK, behind Terraform's back.",
+		usage: `someone adds to the (ingress|egress|routes|entries) of "ADDRESS":`, argument: tableArgument, run: drift((*live.List).Add),
+		help: "Adds rows through the SDK, behind Terraform's back.",
 	},
 	{
-		Usage: `someone removes from the (ingress|egress|routes|entries) of "ADDRESS":`, Argument: Table, run: drift((*live.List).Remove),
-		Help: "Removes rows through the SDK, behind Terraform's back.",
+		usage: `someone removes from the (ingress|egress|routes|entries) of "ADDRESS":`, argument: tableArgument, run: drift((*live.List).Remove),
+		help: "Removes rows through the SDK, behind Terraform's back.",
 	},
 	{
-		Usage: `EC2 matches a fresh apply`,
-		Help:  "The configuration converges, and EC2 holds what applying it alone would give: nothing is left behind or missing.",
+		usage: `EC2 matches a fresh apply`,
+		help:  "The configuration converges, and EC2 holds what applying it alone would give: nothing is left behind or missing.",
 		run: func(ctx context.Context, s *Session, _ call) error {
 			if s.previous == convergesUsage {
 				return verdict.SettledMatchesFreshApply(ctx, s.Lab)
@@ -46,8 +46,8 @@ var liveSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `EC2 is as it was before the first apply`,
-		Help:  "No object, rule or association has been added or removed. Use it after a destroy.",
+		usage: `EC2 is as it was before the first apply`,
+		help:  "No object, rule or association has been added or removed. Use it after a destroy.",
 		run:   func(ctx context.Context, s *Session, _ call) error { return verdict.IsAsItBegan(ctx, s.Lab) },
 	},
 }

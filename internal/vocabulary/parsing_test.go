@@ -27,7 +27,7 @@ func TestQuotesInsideArguments(t *testing.T) {
 func TestNoStepIsTakenForProse(t *testing.T) {
 	choice := regexp.MustCompile(`\(([^|]+)\|[^)]*\)`)
 	for definition := range all {
-		text := strings.ReplaceAll(choice.ReplaceAllString(definition.Usage, "$1"), " N", " 1")
+		text := strings.ReplaceAll(choice.ReplaceAllString(definition.usage, "$1"), " N", " 1")
 		_, err := feature.Parse("a.feature", []byte("Feature:\nScenario:\ngiven "+text+"\n* x"))
 		if err == nil || !strings.Contains(err.Error(), "looks like a step") {
 			t.Errorf("given %s: got %v, want it refused", text, err)

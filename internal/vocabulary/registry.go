@@ -12,22 +12,22 @@ import (
 	"github.com/ec2spec/ec2spec/internal/feature"
 )
 
-// Argument is what must follow a step's line.
-type Argument int
+// argument is what must follow a step's line.
+type argument int
 
 // The kinds of argument.
 const (
-	Nothing Argument = iota
-	DocString
-	Table
+	noArgument argument = iota
+	docArgument
+	tableArgument
 )
 
-// Definition is one step. Its usage is also its pattern: "NAME" in quotes and
+// stepDefinition is one step. Its usage is also its pattern: "NAME" in quotes and
 // VALUE or N outside them stand for the user's text, and (a|b) for a choice.
-type Definition struct {
-	Usage    string
-	Argument Argument
-	Help     string
+type stepDefinition struct {
+	usage    string
+	argument argument
+	help     string
 
 	run func(ctx context.Context, s *Session, c call) error
 	// check finds what is wrong with a step before anything runs.
@@ -43,8 +43,8 @@ type call struct {
 
 // section is a group of related steps.
 type section struct {
-	Title       string
-	Definitions []*Definition
+	title       string
+	definitions []*stepDefinition
 }
 
 // sections is the whole vocabulary, in the order of the reference. It is set in
@@ -61,13 +61,13 @@ func init() {
 		{"Bad days", faultSteps},
 	}
 	for definition := range all {
-		definition.pattern = compile(definition.Usage)
+		definition.pattern = compile(definition.usage)
 	}
 }
 
-func all(yield func(*Definition) bool) {
+func all(yield func(*stepDefinition) bool) {
 	for _, section := range sections {
-		for _, definition := range section.Definitions {
+		for _, definition := range section.definitions {
 			if !yield(definition) {
 				return
 			}
@@ -94,7 +94,7 @@ func compile(usage string) *regexp.Regexp {
 
 var unescape = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
-func match(step feature.Step) (*Definition, call) {
+func match(step feature.Step) (*stepDefinition, call) {
 	for definition := range all {
 		args := definition.pattern.FindStringSubmatch(step.Text)
 		if args == nil {
@@ -102,7 +102,7 @@ func match(step feature.Step) (*Definition, call) {
 		}
 		for i := range args {
 			// A VALUE always comes last, and its escapes are HCL's.
-			if i < len(args)-1 || !strings.HasSuffix(definition.Usage, "VALUE") {
+			if i < len(args)-1 || !strings.HasSuffix(definition.usage, "VALUE") {
 				args[i] = unescape.Replace(args[i])
 			}
 		}
@@ -123,9 +123,9 @@ func Check(scenario *feature.Scenario, hasOwnSteps bool) error {
 			}
 			return Undefined(file, step)
 		}
-		if (step.Doc != nil) != (definition.Argument == DocString) || (step.Table != nil) != (definition.Argument == Table) {
-			wanted := [...]string{Nothing: "takes no doc string or table", DocString: "needs a doc string", Table: "needs a table"}
-			return fmt.Errorf("%s:%d: the step %q %s", file, step.Line, step.Text, wanted[definition.Argument])
+		if (step.Doc != nil) != (definition.argument == docArgument) || (step.Table != nil) != (definition.argument == tableArgument) {
+			wanted := [...]string{noArgument: "takes no doc string or table", docArgument: "needs a doc string", tableArgument: "needs a table"}
+			return fmt.Errorf("%s:%d: the step %q %s", file, step.Line, step.Text, wanted[definition.argument])
 		}
 		if definition.check != nil {
 			if err := definition.check(file, c); err != nil {
@@ -142,7 +142,7 @@ var quotedText = regexp.MustCompile(quoted)
 func Undefined(file string, step feature.Step) error {
 	var shapes, usages []string
 	for definition := range all {
-		shapes, usages = append(shapes, quotedText.ReplaceAllString(definition.Usage, `""`)), append(usages, definition.Usage)
+		shapes, usages = append(shapes, quotedText.ReplaceAllString(definition.usage, `""`)), append(usages, definition.usage)
 	}
 	shape, _ := feature.Nearest(quotedText.ReplaceAllString(step.Text, `""`), shapes...)
 	return fmt.Errorf("%s:%d: undefined step: %s%s\n  the nearest is: %s\n  `ec2spec steps` lists them all",

@@ -11,16 +11,16 @@ import (
 	"github.com/ec2spec/ec2spec/internal/verdict"
 )
 
-var terraformSteps = []*Definition{
-	{Usage: `I apply`, Help: "Applies the configuration. It must succeed.", run: apply},
+var terraformSteps = []*stepDefinition{
+	{usage: `I apply`, help: "Applies the configuration. It must succeed.", run: apply},
 	{
-		Usage: `I destroy`, Help: "Destroys everything. It must succeed.",
+		usage: `I destroy`, help: "Destroys everything. It must succeed.",
 		run: func(ctx context.Context, s *Session, _ call) error {
 			return verdict.ExplainCommand(ctx, s.Lab, s.Lab.Destroy(ctx))
 		},
 	},
 	{
-		Usage: `I destroy "ADDRESS"`, Help: "Destroys one resource and what depends on it. It must succeed.",
+		usage: `I destroy "ADDRESS"`, help: "Destroys one resource and what depends on it. It must succeed.",
 		run: func(ctx context.Context, s *Session, c call) error {
 			if _, err := s.resourcesAt(c.args[0]); err != nil {
 				return err
@@ -29,8 +29,8 @@ var terraformSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `I forget "ADDRESS"`,
-		Help:  "Removes a resource from the state and leaves EC2 alone. References to it still read its last values.",
+		usage: `I forget "ADDRESS"`,
+		help:  "Removes a resource from the state and leaves EC2 alone. References to it still read its last values.",
 		run: func(_ context.Context, s *Session, c call) error {
 			chosen, err := s.resourcesAt(c.args[0])
 			if err != nil {
@@ -40,7 +40,7 @@ var terraformSteps = []*Definition{
 		},
 	},
 	{
-		Usage: `I import "ADDRESS" from "ID"`, Help: "Imports an object into the state. It must succeed.",
+		usage: `I import "ADDRESS" from "ID"`, help: "Imports an object into the state. It must succeed.",
 		run: func(ctx context.Context, s *Session, c call) error {
 			id, err := s.Expand(c.args[1])
 			if err != nil {
@@ -53,33 +53,33 @@ var terraformSteps = []*Definition{
 
 const convergesUsage = `the configuration converges`
 
-var planSteps = []*Definition{
+var planSteps = []*stepDefinition{
 	{
-		Usage: `the plan is empty`, Help: "A plan, after refreshing, changes nothing.",
+		usage: `the plan is empty`, help: "A plan, after refreshing, changes nothing.",
 		run: func(ctx context.Context, s *Session, _ call) error { return verdict.PlanIsEmpty(ctx, s.Lab) },
 	},
 	{
-		Usage: `the plan is exactly:`, Argument: Table, run: planIsExactly,
-		Help: "The plan makes these changes and no others. Columns: address, action (" + actionNames() + ").",
+		usage: `the plan is exactly:`, argument: tableArgument, run: planIsExactly,
+		help: "The plan makes these changes and no others. Columns: address, action (" + actionNames() + ").",
 	},
 	{
-		Usage: convergesUsage,
-		Help: "Applies unless this configuration is already applied; the next plan is empty. " +
+		usage: convergesUsage,
+		help: "Applies unless this configuration is already applied; the next plan is empty. " +
 			"A failure says whether the diff is perpetual, oscillating or late.",
 		run: func(ctx context.Context, s *Session, _ call) error { return verdict.Converges(ctx, s.Lab) },
 	},
-	{Usage: `applying succeeds`, Help: "Applies, as an assertion.", run: apply},
+	{usage: `applying succeeds`, help: "Applies, as an assertion.", run: apply},
 	{
-		Usage: `applying fails with "TEXT"`, run: applyingFails,
-		Help: `Applies, and the error contains TEXT. An apply that polls in vain fails with "would never complete".`,
+		usage: `applying fails with "TEXT"`, run: applyingFails,
+		help: `Applies, and the error contains TEXT. An apply that polls in vain fails with "would never complete".`,
 	},
 	{
-		Usage: `the state has "ADDRESS.ATTRIBUTE" set to VALUE`, run: stateHas,
-		Help: "An attribute in Terraform's state, or output.NAME, equals an HCL literal.",
+		usage: `the state has "ADDRESS.ATTRIBUTE" set to VALUE`, run: stateHas,
+		help: "An attribute in Terraform's state, or output.NAME, equals an HCL literal.",
 	},
 	{
-		Usage: `importing "ADDRESS" loses nothing`,
-		Help:  "Imports into an empty state, deriving the id, and compares that state with EC2: no value lost, no extra resource.",
+		usage: `importing "ADDRESS" loses nothing`,
+		help:  "Imports into an empty state, deriving the id, and compares that state with EC2: no value lost, no extra resource.",
 		run: func(ctx context.Context, s *Session, c call) error {
 			return verdict.ImportLosesNothing(ctx, s.Lab, c.args[0])
 		},

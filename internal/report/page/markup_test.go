@@ -101,8 +101,17 @@ func TestMarkupStaysText(t *testing.T) {
 func TestMarkupStaysTextInJUnit(t *testing.T) {
 	results := saying(markup)
 	results.Scenarios[0].Failure.Plan += "\x1b[31m\x00"
+	type note struct {
+		Message string `xml:"message,attr"`
+		Text    string `xml:",chardata"`
+	}
 	var document struct {
-		Cases []report.JUnitCase `xml:"testsuite>testcase"`
+		Cases []struct {
+			Name    string `xml:"name,attr"`
+			Failure note   `xml:"failure"`
+			Skipped note   `xml:"skipped"`
+			Output  string `xml:"system-out"`
+		} `xml:"testsuite>testcase"`
 	}
 	if err := xml.Unmarshal([]byte(written(t, report.WriteJUnit, results)), &document); err != nil || len(document.Cases) != 3 {
 		t.Fatalf("%d cases, want 3: %v", len(document.Cases), err)
