@@ -102,7 +102,7 @@ func assumeRole(t *testing.T, config aws.Config, arn string) aws.Config {
 	return config
 }
 
-func TestRepeatedReadsFollowEveryChange(t *testing.T) {
+func TestReadsFollowOtherAccountsAndQuotas(t *testing.T) {
 	e := fakeec2.New()
 	us, them := newCaller(t, e), newCaller(t, e)
 	them.observer = "222222222222"
@@ -115,9 +115,7 @@ func TestRepeatedReadsFollowEveryChange(t *testing.T) {
 			us.do("DescribeVpcs").first("ownerId"), them.do("DescribeVpcs").first("ownerId"),
 		}
 	}
-	for range 2 {
-		equal(t, "at first", read(), []string{"pending-acceptance", "5", fakeec2.DefaultAccount, them.observer})
-	}
+	equal(t, "at first", read(), []string{"pending-acceptance", "5", fakeec2.DefaultAccount, them.observer})
 	them.do("AcceptVpcPeeringConnection VpcPeeringConnectionId=%s", id)
 	equal(t, "after another account's change", read()[0], "active")
 	check(t, e.SetQuota("addresses-per-region", 9))

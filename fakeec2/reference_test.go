@@ -133,7 +133,7 @@ func TestClientToken(t *testing.T) {
 	c.do(create, strings.Repeat("x", 64))
 	c.fails("InvalidParameterValue", create, strings.Repeat("x", 65))
 	c.fails("InvalidParameterValue", create, "")
-	if c.do(create, "++").first("routeTableId") == c.do(create, "++").first("routeTableId") {
+	if first := c.do(create, "++").first("routeTableId"); first == c.do(create, "++").first("routeTableId") {
 		t.Error("a token of spaces was remembered")
 	}
 

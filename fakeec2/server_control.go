@@ -34,8 +34,10 @@ func (s *Server) controlRoutes() http.Handler {
 	read("accounts/{key}/scopes", func(e *Emulator) any { return e.Scopes() })
 	mux.HandleFunc("GET "+controlPrefix+"accounts/{key}/dump", s.dump)
 	change(http.MethodDelete, "", s.reset)
-	change(http.MethodPost, "/faults", s.inject)
-	change(http.MethodPut, "/quotas/{name}", s.setQuota)
+	change(http.MethodPost, "/faults", withBody(s, "a fault", func(e *Emulator, _ *http.Request, f Fault) error { return e.Inject(f) }))
+	change(http.MethodPut, "/quotas/{name}", withBody(s, "a whole number", func(e *Emulator, r *http.Request, limit int) error {
+		return e.SetQuota(r.PathValue("name"), limit)
+	}))
 	change(http.MethodPost, "/clone/{newkey}", s.clone)
 	return mux
 }
@@ -53,28 +55,19 @@ func (s *Server) reset(_ *http.Request, key string) error {
 	return nil
 }
 
-func (s *Server) inject(r *http.Request, key string) error {
-	fault, err := decodeBody[Fault](r, "a fault")
-	if err != nil {
-		return err
+// withBody returns a change that needs the key's emulator and a JSON body.
+func withBody[T any](s *Server, what string, apply func(*Emulator, *http.Request, T) error) func(*http.Request, string) error {
+	return func(r *http.Request, key string) error {
+		value, err := decodeBody[T](r, what)
+		if err != nil {
+			return err
+		}
+		e, err := s.account(key)
+		if err != nil {
+			return err
+		}
+		return apply(e, r, value)
 	}
-	e, err := s.account(key)
-	if err != nil {
-		return err
-	}
-	return e.Inject(fault)
-}
-
-func (s *Server) setQuota(r *http.Request, key string) error {
-	limit, err := decodeBody[int](r, "a whole number")
-	if err != nil {
-		return err
-	}
-	e, err := s.account(key)
-	if err != nil {
-		return err
-	}
-	return e.SetQuota(r.PathValue("name"), limit)
 }
 
 func (s *Server) clone(r *http.Request, key string) error {

@@ -1,6 +1,7 @@
 package ec2api
 
 import (
+	"cmp"
 	"math"
 	"net/netip"
 	"slices"
@@ -128,14 +129,17 @@ func areServers(key string, values []string) bool {
 // InvalidDhcpOptionsID.NotFound, with an s that the error of DescribeDhcpOptions lacks.
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/dhcp_options.json
 func deleteDhcpOptions(c *call, in *ec2.DeleteDhcpOptionsInput) (*ec2.DeleteDhcpOptionsOutput, error) {
-	switch id := *in.DhcpOptionsId; {
-	case !isID(id, "dopt"):
-		return nil, query.Errorf("InvalidDhcpOptionsId.Malformed", "The dhcp-options ID '%s' is malformed", id)
-	case dhcpOptionSets.require(c, id) != nil:
+	id := *in.DhcpOptionsId
+	if err := malformedUnless("dopt", codeMalformedDhcp, "dhcp-options")(id); err != nil {
+		return nil, err
+	}
+	if dhcpOptionSets.require(c, id) != nil {
 		return nil, query.Errorf("InvalidDhcpOptionsID.NotFound", "The dhcpOptions ID '%s' does not exist", id)
 	}
-	return &ec2.DeleteDhcpOptionsOutput{}, dhcpOptionSets.removeUnused(c, "dhcpOptions", *in.DhcpOptionsId)
+	return &ec2.DeleteDhcpOptionsOutput{}, dhcpOptionSets.removeUnused(c, "dhcpOptions", id)
 }
+
+const codeMalformedDhcp = "InvalidDhcpOptionsId.Malformed"
 
 func associateDhcpOptions(c *call, in *ec2.AssociateDhcpOptionsInput) (*ec2.AssociateDhcpOptionsOutput, error) {
 	v, err := vpcs.get(c, *in.VpcId)
@@ -144,10 +148,7 @@ func associateDhcpOptions(c *call, in *ec2.AssociateDhcpOptionsInput) (*ec2.Asso
 	}
 	v.DhcpOptions = ""
 	if id := *in.DhcpOptionsId; id != noDhcpOptions {
-		if !strings.HasPrefix(id, "dopt-") {
-			return nil, query.Errorf("InvalidDhcpOptionsId.Malformed", `Invalid id: "%s" (expecting "dopt-...")`, id)
-		}
-		v.DhcpOptions, err = id, dhcpOptionSets.require(c, id)
+		v.DhcpOptions, err = id, cmp.Or(checkPrefix(id, "dopt", codeMalformedDhcp), dhcpOptionSets.require(c, id))
 	}
 	vpcs.Put(c.Region, v)
 	return &ec2.AssociateDhcpOptionsOutput{}, err

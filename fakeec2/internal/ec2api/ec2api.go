@@ -16,7 +16,7 @@ import (
 
 // Service declares EC2.
 var Service = service.Service{
-	Name: "ec2", Protocol: query.EC2, Namespace: "http://ec2.amazonaws.com/doc/2016-11-15/", Open: openRegion,
+	Name: "ec2", Namespace: "http://ec2.amazonaws.com/doc/2016-11-15/", Open: openRegion,
 	Resources: []service.Resource{
 		groupResource,
 		ruleResource,

@@ -57,17 +57,16 @@ var groups = newKind[group](types.ResourceTypeSecurityGroup, "sg", "InvalidGroup
 // Recorded: A group id without the `sg-` prefix is InvalidGroupId.Malformed.
 // https://github.com/getwilds/sixtyfour/pull/91
 func checkGroupID(id string) error {
-	switch {
-	case !strings.HasPrefix(id, "sg-"):
-		return query.Errorf("InvalidGroupId.Malformed", `Invalid id: "%s" (expecting "sg-...")`, id)
-	case !isID(id, "sg"):
-		return malformedGroupID(id)
+	if isID(id, "sg") {
+		return nil
 	}
-	return nil
+	return cmp.Or(checkPrefix(id, "sg", codeMalformedGroup), malformedGroupID(id))
 }
 
+const codeMalformedGroup = "InvalidGroupId.Malformed"
+
 func malformedGroupID(id string) error {
-	return query.Errorf("InvalidGroupId.Malformed", `Invalid id: "%s"`, id)
+	return query.Errorf(codeMalformedGroup, `Invalid id: "%s"`, id)
 }
 
 // findGroup returns the group that a request names by id, or else by name.

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/ec2spec/ec2spec/fakeec2/internal/query"
 	"github.com/ec2spec/ec2spec/fakeec2/internal/store"
 )
 
@@ -200,13 +198,11 @@ var ruleListing = listing[rule, types.SecurityGroupRule]{
 // Recorded: DescribeSecurityGroupRules does not merge: each source is a rule with its own id.
 // https://github.com/radkawar/stackd/blob/9dc356f5e5cc49d2d334178a09c1398dd1c62617/testdata/aws/ec2/networking.json
 func describeRules(c *call, in *ec2.DescribeSecurityGroupRulesInput) (*ec2.DescribeSecurityGroupRulesOutput, error) {
-	for _, filter := range in.Filters {
-		for _, value := range filter.Values {
-			// Recorded: A malformed value in that call's group-id filter is an error, not an empty result.
-			// https://github.com/getmoto/moto/blob/0af643a5dbfc98797f08ee64f5be3ef8002d56ff/tests/test_ec2/test_security_groups.py
-			if aws.ToString(filter.Name) == "group-id" && isLiteral(value) && !isID(value, "sg") {
-				return nil, query.Errorf("InvalidGroupId.Malformed", "The security group ID '%s' is malformed", value)
-			}
+	// Recorded: A malformed value in that call's group-id filter is an error, not an empty result.
+	// https://github.com/getmoto/moto/blob/0af643a5dbfc98797f08ee64f5be3ef8002d56ff/tests/test_ec2/test_security_groups.py
+	for _, id := range literalValues(in.Filters, "group-id") {
+		if err := malformedUnless("sg", codeMalformedGroup, "security group")(id); err != nil {
+			return nil, err
 		}
 	}
 	views, next, err := ruleListing.describe(c, selection{in.SecurityGroupRuleIds, in.Filters, in.MaxResults, in.NextToken})

@@ -43,7 +43,7 @@ func (k *kind[T]) resourceType() string { return string(k.Table) }
 func (k *kind[T]) newID(c *call) string { return c.Region.NewID(k.prefix) }
 
 func (k *kind[T]) arn(c *call, id string) *string {
-	return new(c.ARN("ec2", k.resourceType()+"/"+id))
+	return new(c.ARN("ec2", k.resourceType(), "/", id))
 }
 
 // get returns an object, or the error for its absence.
@@ -136,6 +136,24 @@ func deleteLinked[T store.Record](c *call, table store.Table[T], link string) {
 
 // prefixOf returns "sg" for "sg-0123".
 func prefixOf(id string) string { return id[:max(strings.LastIndexByte(id, '-'), 0)] }
+
+// malformedUnless returns the check that ids have a prefix and hexadecimal digits. EC2 calls the kind noun.
+func malformedUnless(prefix, code, noun string) func(id string) error {
+	return func(id string) error {
+		if !isID(id, prefix) {
+			return query.Errorf(code, "The %s ID '%s' is malformed", noun, id)
+		}
+		return nil
+	}
+}
+
+// checkPrefix is the other way in which EC2 calls an id malformed.
+func checkPrefix(id, prefix, code string) error {
+	if !strings.HasPrefix(id, prefix+"-") {
+		return query.Errorf(code, `Invalid id: "%s" (expecting "%s-...")`, id, prefix)
+	}
+	return nil
+}
 
 func isID(id, prefix string) bool {
 	digits, ok := strings.CutPrefix(id, prefix+"-")

@@ -76,12 +76,7 @@ func (l prefixList) Links() []string {
 var prefixLists = newKind[prefixList](types.ResourceTypePrefixList, "pl", "InvalidPrefixListID.NotFound", "The prefix list (%s) does not exist.").
 	checkedBy(checkPrefixListID)
 
-func checkPrefixListID(id string) error {
-	if !isID(id, "pl") {
-		return query.Errorf("InvalidPrefixListId.Malformed", "The prefix list ID '%s' is malformed", id)
-	}
-	return nil
-}
+var checkPrefixListID = malformedUnless("pl", "InvalidPrefixListId.Malformed", "prefix list")
 
 // listVersion is the entries of a prefix list at one version: descriptions by CIDR.
 type listVersion struct {

@@ -61,12 +61,7 @@ func ruleTally(groupID string, outbound bool, kind sourceKind) string {
 // Recorded: Every rule has an `sgr-` id, which a later rule never reuses.
 // https://github.com/aws/aws-emulator-evaluation-suite/blob/4df2823bafface2ada35f482c07ff6668cc078e1/behavioral/ec2/check_security_group_default_egress_and_rule_ids.py
 var rules = newKind[rule](types.ResourceTypeSecurityGroupRule, "sgr", "InvalidSecurityGroupRuleId.NotFound", "The security group rule ID '%s' does not exist").
-	checkedBy(func(id string) error {
-		if !isID(id, "sgr") {
-			return query.Errorf("InvalidSecurityGroupRuleId.Malformed", "The security group rule ID '%s' is malformed", id)
-		}
-		return nil
-	})
+	checkedBy(malformedUnless("sgr", "InvalidSecurityGroupRuleId.Malformed", "security group rule"))
 
 func rulesOf(c *call, groupID string) []rule { return rules.Linked(c.Region, partOf(groupID)) }
 

@@ -115,6 +115,7 @@ func TestListItemsAreInNumericOrder(t *testing.T) {
 }
 
 // FuzzDecode checks that any query is decoded or refused, and that the result is no bigger than the query.
+// FuzzRequest, in fakeec2, says how to fuzz without instrumenting the SDK.
 func FuzzDecode(f *testing.F) {
 	decoder := NewDecoder[ec2.AuthorizeSecurityGroupIngressInput](fill(reflect.ValueOf(new(ec2.AuthorizeSecurityGroupIngressInput)).Elem(), new(0)))
 	f.Add("IpPermissions.1.IpRanges.1.CidrIp=10.0.0.0%2F8&IpPermissions.1.FromPort=1&DryRun=true")

@@ -13,8 +13,8 @@ import (
 
 // Encoder writes the members of one of the EC2 SDK's output types as XML.
 //
-// Reflection plans it, and it then reads fields by their offsets, which costs a
-// third of what reflect.Value does. It never writes through those pointers.
+// Reflection plans it, and it then reads fields by their offsets, which is much
+// cheaper than reflect.Value. It never writes through those pointers.
 type Encoder[T any] struct {
 	members  []element
 	noOutput bool

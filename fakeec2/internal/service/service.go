@@ -14,7 +14,6 @@ import (
 // Service is one AWS API.
 type Service struct {
 	Name      string // as in a signature's credential scope
-	Protocol  query.Protocol
 	Namespace string
 	// Open returns the objects of a scope. It is nil for a service that has none.
 	Open      func(*store.World, store.Scope) (*store.Region, error)
@@ -94,8 +93,8 @@ func (c *Call) Within(q Quota, used int) error {
 }
 
 // ARN names a resource of a service in the call's account and region.
-func (c *Call) ARN(service, resource string) string {
-	return "arn:" + c.Partition() + ":" + service + ":" + c.Scope.Region + ":" + c.Scope.Account + ":" + resource
+func (c *Call) ARN(service, resourceType, separator, id string) string {
+	return "arn:" + c.Partition() + ":" + service + ":" + c.Scope.Region + ":" + c.Scope.Account + ":" + resourceType + separator + id
 }
 
 // Partition is the group of regions that the call's region belongs to.

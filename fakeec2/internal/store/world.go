@@ -113,9 +113,8 @@ func (w *World) Changed() bool {
 	return false
 }
 
-// HideCreated keeps what the call created from the next reads that would find
-// it. What the call created is the
-// first new record and the others of its table, not the parts that come with them.
+// HideCreated keeps what the call created from the next reads that would find it:
+// the first new record and the others of its table, not the parts that come with them.
 func (w *World) HideCreated(reads int) {
 	table := ""
 	for _, write := range w.writes {

@@ -18,7 +18,7 @@ import (
 
 // Service declares STS.
 var Service = service.Service{
-	Name: "sts", Protocol: query.Query, Namespace: "https://sts.amazonaws.com/doc/2011-06-15/",
+	Name: "sts", Namespace: "https://sts.amazonaws.com/doc/2011-06-15/",
 	Resources: []service.Resource{{
 		Title: "Identity",
 		Actions: []service.Action{

@@ -69,7 +69,7 @@ func (f flavour) declare() service.Service {
 		actions = append(actions, service.FormAction(f.listTags, "ResourceName!", f.tags))
 	}
 	return service.Service{
-		Name: f.service, Protocol: query.Query, Namespace: f.namespace, Open: ec2api.Service.Open,
+		Name: f.service, Namespace: f.namespace, Open: ec2api.Service.Open,
 		Resources: []service.Resource{{
 			Title: f.title + " subnet groups", Actions: actions, Terraform: []string{f.terraform}, TerraformData: []string{f.terraform},
 		}},
@@ -90,7 +90,7 @@ func (group) Links() []string { return nil }
 func (f flavour) table() store.Table[group] { return store.Table[group](f.service + "-subnet-group") }
 
 func (f flavour) arn(c *service.Call, name string) string {
-	return c.ARN(f.service, f.arnType+":"+name)
+	return c.ARN(f.service, f.arnType, ":", name)
 }
 
 // Assumed: The names of subnet groups are stored in lower case, in all three services.
