@@ -132,6 +132,9 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 		"the executable has 10 bytes instead of 1000": func(path string) error { return os.Truncate(path, 10) },
 		"the executable is missing":                   os.Remove,
 		"the file is not executable":                  func(path string) error { return os.Chmod(path, 0o644) },
+		"the executable's contents have changed": func(path string) error {
+			return errors.Join(os.WriteFile(path, make([]byte, 1000), 0o755), os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
+		},
 		"its entry.json is unreadable": func(path string) error {
 			return os.Truncate(filepath.Join(filepath.Dir(path), manifestName), 3)
 		},
@@ -142,6 +145,27 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 			wantError(t, s.List()[0].Damage, want)
 			getAWS(t, s, "5.1.0")
 			progress.want(t, "is damaged: "+want)
+		})
+	}
+}
+
+// CI services restore a cache with other times, and earlier releases took no checksum.
+func TestSoundEntryIsKept(t *testing.T) {
+	for name, change := range map[string]func(path string) error{
+		"with another time": func(path string) error { return os.Chtimes(path, time.Time{}, time.Unix(1, 0)) },
+		"with no checksum": func(path string) error {
+			return os.WriteFile(filepath.Join(filepath.Dir(path), manifestName), []byte(`{"size":1000,"source":"conda-forge"}`), 0o644)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := newReleaseServer(t, "5.1.0").open(t, t.TempDir())
+			path := getAWS(t, s, "5.1.0").Path
+			check(change(path))
+			entry := s.List()[0]
+			m := must(s.readManifest(entry.release()))
+			if entry.Damage != nil || m.Checksum == 0 || !m.Modified.Equal(must(os.Stat(path)).ModTime()) {
+				t.Errorf("got damage %v and the manifest %+v", entry.Damage, m)
+			}
 		})
 	}
 }

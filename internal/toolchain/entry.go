@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/google/renameio/v2"
 	"github.com/hashicorp/go-version"
 )
 
@@ -17,6 +20,34 @@ import (
 type manifest struct {
 	Size   uint64 `json:"size"`
 	Source string `json:"source"`
+	// Checksum is the executable's CRC-32C when it had the time Modified, or 0 if none was taken.
+	Checksum uint32    `json:"crc32c"`
+	Modified time.Time `json:"modified"`
+}
+
+// examine flushes an executable to disk, so that a power cut cannot leave an entry
+// of the right size with the wrong contents, and describes it.
+func examine(path, source string) (manifest, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return manifest{}, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return manifest{}, err
+	}
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	_, err = io.Copy(sum, f)
+	return manifest{Size: uint64(info.Size()), Source: source, Checksum: sum.Sum32(), Modified: info.ModTime()}, errors.Join(err, f.Sync())
+}
+
+func (m manifest) write(entryDir string) error {
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(entryDir, manifestName), data, 0o644, renameio.WithTempDir(entryDir))
 }
 
 const manifestName = "entry.json"
@@ -58,8 +89,23 @@ func (s *Store) cached(r release) (string, error) {
 		return "", fmt.Errorf("the executable has %d bytes instead of %d", info.Size(), m.Size)
 	case !canRun(info):
 		return "", errors.New("the file is not executable")
+	case !info.ModTime().Equal(m.Modified):
+		return path, s.recheck(r, m)
 	}
 	return path, nil
+}
+
+// recheck reads an executable that has been written to or restored from an archive.
+func (s *Store) recheck(r release, before manifest) error {
+	now, err := examine(s.executable(r), before.Source)
+	if err != nil {
+		return err
+	}
+	if before.Checksum != 0 && now.Checksum != before.Checksum {
+		return errors.New("the executable's contents have changed")
+	}
+	_ = now.write(s.entryDir(r)) // otherwise it is read again next time
+	return nil
 }
 
 func (s *Store) markUsed(r release) {
@@ -70,10 +116,7 @@ func (s *Store) markUsed(r release) {
 // land assembles an entry in tmp around the executable at path, and moves it
 // into the cache with one rename.
 func (s *Store) land(r release, src source, path, tmp string) (size uint64, err error) {
-	if size, err = flush(path); err != nil {
-		return 0, err
-	}
-	data, err := json.Marshal(manifest{Size: size, Source: src.String()})
+	m, err := examine(path, src.String())
 	if err != nil {
 		return 0, err
 	}
@@ -81,28 +124,13 @@ func (s *Store) land(r release, src source, path, tmp string) (size uint64, err 
 	if err := errors.Join(
 		os.Mkdir(entry, 0o755),
 		os.Rename(path, filepath.Join(entry, string(r.product))),
-		os.WriteFile(filepath.Join(entry, manifestName), data, 0o644),
+		m.write(entry),
 		os.MkdirAll(filepath.Dir(s.entryDir(r)), 0o755),
 		os.RemoveAll(s.entryDir(r)), // a damaged predecessor
 	); err != nil {
 		return 0, err
 	}
-	return size, os.Rename(entry, s.entryDir(r))
-}
-
-// flush writes a file to disk, so that a power cut cannot leave an entry of the
-// right size with the wrong contents.
-func flush(path string) (size uint64, err error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return 0, err
-	}
-	return uint64(info.Size()), f.Sync()
+	return m.Size, os.Rename(entry, s.entryDir(r))
 }
 
 // entryVersions lists p's entries, damaged ones included.
