@@ -158,14 +158,18 @@ func TestProviderPanicIsShownAndHarmsNoOtherScenario(t *testing.T) {
 }
 
 func TestKilledTerraformIsNamedAndHarmsNoOtherScenario(t *testing.T) {
-	t.Parallel()
-	run := startIntercepted(t, hang, "--parallel", "1")
-	for pid, text := range run.children() {
-		if strings.Contains(text, "\x00apply\x00") {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
-		}
+	for signal, cause := range map[syscall.Signal]string{syscall.SIGKILL: "signal: killed", syscall.SIGABRT: "exit status 2"} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			run := startIntercepted(t, hang, "--parallel", "1")
+			for pid, text := range run.children() {
+				if strings.Contains(text, "\x00apply\x00") {
+					_ = syscall.Kill(pid, signal)
+				}
+			}
+			_ = run.Wait()
+			wantOutput(t, run.Cmd, run.output.String(), 2, "terraform apply could not finish: "+cause, "1 passed, 1 failed")
+			run.wantNothingLeft(t)
+		})
 	}
-	_ = run.Wait()
-	wantOutput(t, run.Cmd, run.output.String(), 2, "terraform apply could not finish: signal: killed", "1 passed, 1 failed")
-	run.wantNothingLeft(t)
 }

@@ -99,6 +99,9 @@ func (l *Lab) Plan(ctx context.Context) (*Plan, error) {
 
 const noBackup = "-"
 
+// goCrashStatus is how a Go program ends when its runtime gives up, out of memory for example.
+const goCrashStatus = 2
+
 // commonOptions gives the options that apply, destroy, import and plan share.
 // terraform-exec has a separate interface for each command's options.
 func commonOptions[Option any](l *Lab) []Option {
@@ -123,12 +126,12 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 	l.refused = append(l.refused, d.sandbox.TakeRefused()...)
 
 	var exit *exec.ExitError
-	signalled := errors.As(err, &exit) && !exit.Exited()
+	died := errors.As(err, &exit) && (!exit.Exited() || exit.ExitCode() == goCrashStatus)
 	var crash string
-	if interrupted || signalled {
+	if interrupted || died {
 		killOrphans(d.dir)
 	}
-	if d.front != nil && (interrupted || signalled || stall != nil || providerLost.Match(stderr.Bytes())) {
+	if d.front != nil && (interrupted || died || stall != nil || providerLost.Match(stderr.Bytes())) {
 		crash = d.front.Reset()
 	}
 	if ctx.Err() != nil {
@@ -141,8 +144,12 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 	switch {
 	case err == nil && stall == nil:
 		return stdout.String(), nil
-	case stall == nil && (exit == nil || signalled):
+	case stall == nil && exit == nil:
 		return "", fmt.Errorf("terraform %s could not finish: %w", command, err)
+	case stall == nil && died:
+		// What follows the first blank line is the stack of every goroutine.
+		cause, _, _ := strings.Cut(output, "\n\n")
+		return "", fmt.Errorf("terraform %s could not finish: %w\n%s", command, exit, cause)
 	case stall == nil && crash == "" && providerGone.MatchString(output) && !strings.Contains(output, "panic: "):
 		return "", fmt.Errorf("the provider ended without a word during terraform %s; was it killed, or out of memory?\n%s", command, output)
 	case command == "init" || diskFull.MatchString(output):
