@@ -67,6 +67,18 @@ jobs:
           path: out/nightly/findings/
           overwrite: true
 
+  vulnerabilities:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: ci/vulnerabilities
+
   report:
     needs: shard
     # It runs after a broken shard too, to say which part is missing.
