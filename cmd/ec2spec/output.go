@@ -96,7 +96,9 @@ func (o *outputs[Result]) write(cmd *cobra.Command, result Result) error {
 		if err == nil {
 			err = writeFile(path, content.Bytes())
 		}
-		errs = append(errs, err)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("cannot write %s: %w", path, err))
+		}
 	}
 	return errors.Join(append(errs, o.formats[cmp.Or(o.onStdout, textFormat)](cmd.OutOrStdout(), result))...)
 }

@@ -152,7 +152,10 @@ func (l *Lab) run(ctx context.Context, command string, call func(context.Context
 		return "", fmt.Errorf("terraform %s could not finish: %w\n%s", command, exit, cause)
 	case stall == nil && crash == "" && providerGone.MatchString(output) && !strings.Contains(output, "panic: "):
 		return "", fmt.Errorf("the provider ended without a word during terraform %s; was it killed, or out of memory?\n%s", command, output)
-	case command == "init" || diskFull.MatchString(output):
+	case diskFull.MatchString(output):
+		// Terraform prints the whole state that it could not save.
+		return "", fmt.Errorf("terraform %s could not run: no space left on device in %s; TMPDIR chooses another place", command, d.dir)
+	case command == "init":
 		return "", fmt.Errorf("terraform %s could not run:\n%s", command, output)
 	}
 	return "", &CommandError{Command: command, Output: output, Unfinished: unfinished, Stall: stall, Crash: crash}

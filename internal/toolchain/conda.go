@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -126,8 +127,11 @@ func (c condaForge) run(ctx context.Context, dir string, args ...string) ([]byte
 	cmd := exec.CommandContext(ctx, "micromamba", args...)
 	cmd.Env = append(os.Environ(), "HOME="+dir, "TMPDIR="+dir, "CONDA_PKGS_DIRS="+pkgs, "MAMBA_ALWAYS_SOFTLINK=false")
 	out, err := output(ctx, cmd)
-	if err != nil {
-		return nil, fmt.Errorf("micromamba %s: %w", args[0], err)
+	switch {
+	case err == nil:
+		return out, nil
+	case strings.Contains(err.Error(), "Write failed"): // all that it says of a full disk
+		return nil, fmt.Errorf("micromamba %s: %w; is the disk of %s full?", args[0], err, filepath.Dir(c.index))
 	}
-	return out, nil
+	return nil, fmt.Errorf("micromamba %s: %w", args[0], err)
 }
