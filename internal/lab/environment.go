@@ -39,4 +39,3 @@ func (l *Lab) setUpCLI() error {
 	}
 	return errors.Join(l.desk.terraform.SetEnv(env), l.desk.terraform.SetWaitDelay(interruptGrace))
 }
-

@@ -132,7 +132,7 @@ func (l *Lab) ForkFresh(ctx context.Context) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := fork.Forget(Resource.IsAWS); err != nil {
+	if err := fork.Forget(func(r Resource) bool { return isAWSType(r.Type) }); err != nil {
 		return nil, errors.Join(err, fork.Close())
 	}
 	return fork, nil

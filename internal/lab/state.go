@@ -42,9 +42,6 @@ type Output struct {
 	Sensitive bool                    `json:"sensitive"`
 }
 
-// IsAWS reports whether the AWS provider manages the resource.
-func (r Resource) IsAWS() bool { return isAWSType(r.Type) }
-
 func isAWSType(typeName string) bool { return strings.HasPrefix(typeName, "aws_") }
 
 // Text returns a string attribute, or "" when there is none.

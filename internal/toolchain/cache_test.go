@@ -80,11 +80,9 @@ func TestSimultaneousFetchesDownloadOnce(t *testing.T) {
 	var wg sync.WaitGroup
 	for range 8 {
 		wg.Go(func() {
-			p, err := s.Provider(t.Context(), "aws", "5.1.0")
-			if err != nil {
+			if _, err := s.Provider(t.Context(), "aws", "5.1.0"); err != nil {
 				t.Error(err)
 			}
-			s.Release(p)
 		})
 	}
 	wg.Wait()
@@ -178,11 +176,10 @@ func TestLeastRecentlyUsedIsEvicted(t *testing.T) {
 	s, progress := newReleaseServer(t, "5.1.0", "5.2.0", "5.3.0").open(t, t.TempDir())
 	s.limit = 2500
 	for i, number := range []string{"5.1.0", "5.2.0"} {
-		p := getAWS(t, s, number)
-		s.Release(p)
-		setLastUse(p, time.Duration(2-i)*time.Hour)
+		setLastUse(getAWS(t, s, number), time.Duration(2-i)*time.Hour)
 	}
-	s.Release(getAWS(t, s, "5.1.0"))
+	getAWS(t, s, "5.1.0")
+	check(s.Close())
 	getAWS(t, s, "5.3.0")
 	wantEntries(t, s.List(), "5.1.0 5.3.0")
 	progress.want(t, "Evicted terraform-provider-aws 5.2.0")
@@ -194,9 +191,9 @@ func TestBinariesInUseAreNeverEvicted(t *testing.T) {
 	other.waitUntilHolding(t)
 	s, _ := rs.open(t, dir)
 	s.limit = 0
+	getAWS(t, s, "5.3.0")
+	check(s.Close())
 	getAWS(t, s, "5.2.0")
-	s.Release(getAWS(t, s, "5.2.0"))
-	s.Release(getAWS(t, s, "5.3.0"))
 	getAWS(t, s, "5.4.0")
 	wantEntries(t, s.List(), "5.1.0 5.2.0 5.4.0")
 

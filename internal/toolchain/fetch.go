@@ -112,10 +112,10 @@ func (s *Store) fetchFromFirst(ctx context.Context, r release) error {
 	switch {
 	case len(broken) > 0:
 	case len(unanswered) > 0 && len(unanswered) == len(s.sources):
-		broken = append(broken, fmt.Errorf("%s is %w: it is not on this machine, and no source answered", r, ErrUnavailable))
+		broken = append(broken, fmt.Errorf("%s is not available: it is not on this machine, and no source answered", r))
 	default:
-		broken = append(broken, fmt.Errorf("%s is %w %s; %s",
-			r, ErrUnavailable, s.searched(), nearest(r.product.usable(others), r.version)))
+		broken = append(broken, fmt.Errorf("%s is not available %s; %s",
+			r, s.searched(), nearest(r.product.usable(others), r.version)))
 	}
 	return errors.Join(append(broken, unanswered...)...)
 }

@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,31 +19,27 @@ func TestBadSpecs(t *testing.T) {
 	cli := func(spec string) error { _, err := s.CLI(t.Context(), spec); return err }
 	provider := func(name, spec string) error { _, err := s.Provider(t.Context(), name, spec); return err }
 	for _, tc := range []struct {
-		err         error
-		want        string
-		unavailable bool
+		err  error
+		want string
 	}{
-		{provider("aws", "5.60.0"), "the nearest are 5.58.0 and 5.62.0", true},
-		{provider("aws", "7.0.0"), "the newest is 5.62.0", true},
-		{provider("aws", "3.0.0"), "the oldest is 5.58.0", true},
-		{provider("aws", "1.60.0"), "the oldest supported release is 2.30.0", true},
-		{provider("aws", "5"), "write all three numbers", false},
-		{provider("aws", "~> 5.0"), "not an exact version", false},
-		{provider("aws", "newest"), `"newest" is neither a file nor a version`, false},
-		{provider("aws", dir), "is a directory", false},
-		{provider("aws", writeFile(dir+"/empty", "")), "empty or not executable", false},
-		{provider("../aws", "5.58.0"), "not the name of a provider", false},
-		{cli("1.9.9"), "the newest is 1.9.8", true},
-		{cli("0.11.14"), "the oldest supported release is 0.12.31", true},
-		{cli("tofu@"), "neither a file nor a version", false},
-		{cli(writeFile(dir+"/old", fakeCLI("Terraform v0.11.14"))), "/old: terraform 0.11.14", true},
-		{cli(writeFile(dir+"/other", fakeCLI("Packer v1.2.3"))), "neither Terraform nor OpenTofu", false},
-		{cli(writeFile(dir+"/fails", "#!/bin/sh\necho no version is set >&2\nexit 1\n")), "no version is set", false},
+		{provider("aws", "5.60.0"), "the nearest are 5.58.0 and 5.62.0"},
+		{provider("aws", "7.0.0"), "the newest is 5.62.0"},
+		{provider("aws", "3.0.0"), "the oldest is 5.58.0"},
+		{provider("aws", "1.60.0"), "the oldest supported release is 2.30.0"},
+		{provider("aws", "5"), "write all three numbers"},
+		{provider("aws", "~> 5.0"), "not an exact version"},
+		{provider("aws", "newest"), `"newest" is neither a file nor a version`},
+		{provider("aws", dir), "is a directory"},
+		{provider("aws", writeFile(dir+"/empty", "")), "empty or not executable"},
+		{provider("../aws", "5.58.0"), "not the name of a provider"},
+		{cli("1.9.9"), "the newest is 1.9.8"},
+		{cli("0.11.14"), "the oldest supported release is 0.12.31"},
+		{cli("tofu@"), "neither a file nor a version"},
+		{cli(writeFile(dir+"/old", fakeCLI("Terraform v0.11.14"))), "/old: terraform 0.11.14"},
+		{cli(writeFile(dir+"/other", fakeCLI("Packer v1.2.3"))), "neither Terraform nor OpenTofu"},
+		{cli(writeFile(dir+"/fails", "#!/bin/sh\necho no version is set >&2\nexit 1\n")), "no version is set"},
 	} {
 		wantError(t, tc.err, tc.want)
-		if errors.Is(tc.err, ErrUnavailable) != tc.unavailable {
-			t.Errorf("%v: is ErrUnavailable: want %t", tc.err, tc.unavailable)
-		}
 	}
 }
 
@@ -196,7 +191,7 @@ provider_installation {
 
 	t.Chdir(t.TempDir())
 	unpacked("terraform.d/plugins", registries[0], "3.0.0")
-	if p, err := s.Provider(t.Context(), "aws", "3.0.0"); !errors.Is(err, ErrUnavailable) {
+	if p, err := s.Provider(t.Context(), "aws", "3.0.0"); !strings.Contains(fmt.Sprint(err), "not available") {
 		t.Errorf("a provider in the working directory gave %+v, %v", p, err)
 	}
 }

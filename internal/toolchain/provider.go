@@ -51,7 +51,7 @@ func providerProduct(name string) (product, error) {
 // version, "latest" or a path. An empty spec is DefaultProvider for aws, and
 // the newest release at hand for any other.
 //
-// A cached provider is safe from eviction until Release or Close.
+// A cached provider is safe from eviction until Close.
 func (s *Store) Provider(ctx context.Context, name, spec string) (Provider, error) {
 	if spec == "" {
 		return s.ProviderMatching(ctx, name, nil)
@@ -100,8 +100,8 @@ func (s *Store) ProviderMatching(ctx context.Context, name string, want version.
 			return Provider{}, err
 		}
 		if v = newestMatching(all, want); v == nil {
-			return Provider{}, fmt.Errorf("%s %q is %w: it matches none of the releases that can be had, from %s to %s",
-				p, want, ErrUnavailable, all[0], all[len(all)-1])
+			return Provider{}, fmt.Errorf("%s %q is not available: it matches none of the releases that can be had, from %s to %s",
+				p, want, all[0], all[len(all)-1])
 		}
 	}
 	return s.Provider(ctx, name, v.String())

@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,10 +14,6 @@ const (
 	DefaultTerraform = "1.15.5"
 	DefaultProvider  = "6.46.0"
 )
-
-// ErrUnavailable marks a version that cannot be had: it is too old, or no
-// source offers it. A download that breaks is an ordinary error instead.
-var ErrUnavailable = errors.New("not available")
 
 // product is a program, named as its executable is.
 type product string
@@ -52,7 +47,7 @@ func (r release) id() string { return string(r.product) + "@" + r.version.String
 
 func (r release) checkSupported() error {
 	if first := oldest[r.product]; first != nil && r.version.LessThan(first) {
-		return fmt.Errorf("%s is %w: the oldest supported release is %s", r, ErrUnavailable, first)
+		return fmt.Errorf("%s is not available: the oldest supported release is %s", r, first)
 	}
 	return nil
 }

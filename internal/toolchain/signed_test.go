@@ -3,7 +3,6 @@ package toolchain
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -77,7 +76,7 @@ func TestUnsoundReleasesAreRefused(t *testing.T) {
 			s, _ := rs.open(t, t.TempDir())
 			_, err := s.CLI(t.Context(), tc.spec)
 			wantError(t, err, tc.want)
-			if errors.Is(err, ErrUnavailable) {
+			if strings.Contains(err.Error(), "not available") {
 				t.Error("a broken download passes for a release that does not exist")
 			}
 			wantEntries(t, s.List(), "")

@@ -93,7 +93,7 @@ func (s *Store) releases(ctx context.Context, p product) ([]*version.Version, er
 		all = append(all, versions...)
 	}
 	if all = p.usable(all); len(all) == 0 {
-		return nil, errors.Join(append([]error{fmt.Errorf("%s is %w %s", p, ErrUnavailable, s.searched())}, failures...)...)
+		return nil, errors.Join(append([]error{fmt.Errorf("%s is not available %s", p, s.searched())}, failures...)...)
 	}
 	for _, err := range failures {
 		s.report("Some releases of %s may be left out: %v", p, err)

@@ -50,14 +50,8 @@ type Store struct {
 	progress   io.Writer
 
 	mu     sync.Mutex
-	held   map[string]*hold // by the executable's path
+	held   map[string]*flock.Flock // what keeps each executable from being evicted
 	offers map[offerKey][]*version.Version
-}
-
-// hold keeps an entry from being evicted while this store has users for it.
-type hold struct {
-	lock  *flock.Flock
-	users int
 }
 
 // Config says where a Store keeps binaries and where it gets them.
@@ -128,7 +122,7 @@ func (c Config) Open(progress io.Writer) (*Store, error) {
 		limit:    c.Limit,
 		sources:  sources,
 		progress: progress,
-		held:     map[string]*hold{},
+		held:     map[string]*flock.Flock{},
 		offers:   map[offerKey][]*version.Version{},
 	}, nil
 }
@@ -157,27 +151,13 @@ func (s *Store) Dir() string { return s.dir }
 // SchemaDir is an existing directory for small files derived from binaries.
 func (s *Store) SchemaDir() string { return filepath.Join(s.dir, schemaDir) }
 
-// Release undoes one look-up of p. When none is left, p may be evicted.
-func (s *Store) Release(p Provider) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	h, ok := s.held[p.Path]
-	if !ok {
-		return
-	}
-	if h.users--; h.users == 0 {
-		h.lock.Close()
-		delete(s.held, p.Path)
-	}
-}
-
 // Close lets every binary that the store handed out be evicted.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var errs []error
-	for _, h := range s.held {
-		errs = append(errs, h.lock.Close())
+	for _, lock := range s.held {
+		errs = append(errs, lock.Close())
 	}
 	clear(s.held)
 	return errors.Join(errs...)
@@ -187,12 +167,11 @@ func (s *Store) Close() error {
 func (s *Store) keep(path string, lock *flock.Flock) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if h, ok := s.held[path]; ok {
-		h.users++
+	if s.held[path] != nil {
 		lock.Close()
 		return
 	}
-	s.held[path] = &hold{lock: lock, users: 1}
+	s.held[path] = lock
 }
 
 func (s *Store) report(format string, args ...any) {
