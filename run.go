@@ -11,7 +11,6 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/cucumber/godog"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
@@ -73,15 +72,15 @@ func Run(t *testing.T, path string, opts ...Option) {
 	}
 
 	// Not t.Parallel: its limit is one for each core, and a scenario mostly waits.
-	var group errgroup.Group
-	group.SetLimit(bench.Parallelism(0))
-	for _, scenario := range scenarios {
-		group.Go(func() error {
+	jobs := make([]runner.Job, len(scenarios))
+	for i, scenario := range scenarios {
+		jobs[i] = runner.Job{Scenario: scenario, Run: func() report.Scenario {
 			t.Run(subtestName(path, scenario), func(t *testing.T) { runScenario(ctx, t, bench, scenario, o.runner) })
-			return nil
-		})
+			return report.Scenario{} // the subtest has reported it
+		}}
 	}
-	if err := errors.Join(group.Wait(), bench.Close()); err != nil {
+	_, err = runner.RunJobs(ctx, jobs, runner.Options{Parallel: bench.Parallelism(0)})
+	if err := errors.Join(err, bench.Close()); err != nil {
 		t.Error(err)
 	}
 }
