@@ -196,3 +196,21 @@ func TestLinksOnlyTheSDK(t *testing.T) {
 	check(t, err)
 	equal(t, "heavy dependencies", regexp.MustCompile(`.*(hashicorp|cucumber|grpc|docker|testcontainers).*`).FindAllString(string(deps), -1), nil)
 }
+
+func TestJournalKeepsEachFieldThroughReuse(t *testing.T) {
+	now := time.Date(2026, 1, 2, 3, 4, 5, 6, time.UTC)
+	e := fakeec2.New(fakeec2.WithClock(func() time.Time { return now }))
+	send := newCaller(t, e)
+	for n := 1; n <= 10_600; n++ {
+		send.try("DeleteVpc VpcId=vpc-%d", n)
+	}
+	calls := e.Journal()
+	equal(t, "calls", len(calls), 10_000)
+	for i, got := range calls {
+		id := fmt.Sprint("vpc-", 601+i)
+		equal(t, "a call", got, fakeec2.Call{
+			Seq: uint64(601 + i), Time: now, Service: "ec2", Action: "DeleteVpc", Account: fakeec2.DefaultAccount, Region: fakeec2.DefaultRegion,
+			Params: "VpcId=" + id, ErrorCode: "InvalidVpcID.NotFound", ErrorMessage: "The vpc ID '" + id + "' does not exist",
+		})
+	}
+}

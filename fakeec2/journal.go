@@ -63,42 +63,77 @@ func (c Call) String() string {
 	}, line)
 }
 
-// journal is a ring of the latest calls.
+// journal holds the latest calls. Its pages have no pointers, or the garbage
+// collector would spend most of its time going through them.
 type journal struct {
-	calls []Call
-	total uint64
-	last  struct{ service, action, account, region string }
+	pages    []journalPage // oldest first
+	total    uint64
+	location *time.Location
 }
 
-// detach copies a name out of its request, which the journal would otherwise
-// keep alive. A name that repeats the last one shares its copy.
-func detach(name string, last *string) string {
-	if name != *last {
-		*last = strings.Clone(name)
-	}
-	return *last
+const callsPerPage = 250
+
+type journalPage struct {
+	calls []packedCall
+	text  []byte // the texts of each call in turn
+}
+
+type packedCall struct {
+	seconds           int64
+	nanoseconds       int32
+	lengths           [8]uint32
+	changed, injected bool
+}
+
+// texts lists a call's strings. Assumed is joined into the last.
+func (c *Call) texts(assumed *string) [8]*string {
+	return [...]*string{&c.Service, &c.Action, &c.Account, &c.Region, &c.Params, &c.ErrorCode, &c.ErrorMessage, assumed}
 }
 
 func (j *journal) add(c *Call) {
-	c.Seq = j.total + 1
-	last := &j.last
-	c.Service, c.Action = detach(c.Service, &last.service), detach(c.Action, &last.action)
-	c.Account, c.Region = detach(c.Account, &last.account), detach(c.Region, &last.region)
-	if len(j.calls) < maxJournal {
-		j.calls = append(j.calls, *c)
-	} else {
-		j.calls[j.total%maxJournal] = *c
+	if j.total%callsPerPage == 0 {
+		var next journalPage
+		if len(j.pages) > maxJournal/callsPerPage {
+			next = journalPage{j.pages[0].calls[:0], j.pages[0].text[:0]}
+			j.pages = j.pages[1:]
+		}
+		j.pages = append(j.pages, next)
 	}
 	j.total++
+	c.Seq, j.location = j.total, c.Time.Location()
+	page, assumed := &j.pages[len(j.pages)-1], strings.Join(c.Assumed, "\n")
+	packed := packedCall{seconds: c.Time.Unix(), nanoseconds: int32(c.Time.Nanosecond()), changed: c.Changed, injected: c.Injected}
+	for i, text := range c.texts(&assumed) {
+		page.text, packed.lengths[i] = append(page.text, *text...), uint32(len(*text))
+	}
+	page.calls = append(page.calls, packed)
 }
 
 // Journal returns the latest 10,000 calls, oldest first.
 func (e *Emulator) Journal() []Call {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	calls := e.journal.calls
-	oldest := e.journal.total % maxJournal
-	return append(append(make([]Call, 0, len(calls)), calls[oldest:]...), calls[:oldest]...)
+	j := &e.journal
+	calls := make([]Call, 0, min(j.total, maxJournal+callsPerPage))
+	for _, page := range j.pages {
+		rest := string(page.text)
+		for _, packed := range page.calls {
+			c := Call{Time: time.Unix(packed.seconds, int64(packed.nanoseconds)).In(j.location), Changed: packed.changed, Injected: packed.injected}
+			var assumed string
+			for i, text := range c.texts(&assumed) {
+				*text, rest = rest[:packed.lengths[i]], rest[packed.lengths[i]:]
+			}
+			if assumed != "" {
+				c.Assumed = strings.Split(assumed, "\n")
+			}
+			calls = append(calls, c)
+		}
+	}
+	calls = calls[max(len(calls)-maxJournal, 0):]
+	for i := range calls {
+		calls[i].Seq = j.total - uint64(len(calls)-1-i)
+	}
+	return calls
 }
 
 // Unsupported names each distinct thing that the emulator has refused with

@@ -121,9 +121,9 @@ func mergeRules(c *call, held []*rule, outbound bool) []types.IpPermission {
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
 
-	permissions := make([]types.IpPermission, 0, len(order))
+	permissions := c.permissions.take(len(order))
 	// Most sources are IPv4 ranges, so the permissions take their lists in turn from one array.
-	ranges := make([]types.IpRange, 0, len(order))
+	ranges := c.ranges.take(len(order))
 	for i, r := range order {
 		if i == 0 || r.traffic != order[i-1].traffic {
 			permissions = append(permissions, emptyPermission(&r.traffic, ranges[len(ranges):]))

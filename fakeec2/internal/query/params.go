@@ -41,7 +41,7 @@ func Parse(encoded string) (Request, error) {
 	}
 	req := Request{Params: make([]Param, 0, count)}
 	var kept strings.Builder
-	kept.Grow(min(len(encoded), 512)) // no more, because the journal keeps it
+	kept.Grow(len(encoded))
 	for pair := range strings.SplitSeq(encoded, "&") {
 		rawName, rawValue, _ := strings.Cut(pair, "=")
 		name, nameErr := url.QueryUnescape(rawName)
