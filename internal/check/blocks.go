@@ -40,7 +40,8 @@ func (r *run) findRewrites(s *survey) {
 
 // probeBlocks deletes every inline block at once, and sees which rows the plan would leave.
 func (r *run) probeBlocks(ctx context.Context, l *lab.Lab, s *survey) (err error) {
-	variant := l.Config()
+	written := l.Config()
+	variant := written
 	var tried []stake
 	deleted := map[[2]string]bool{}
 	for _, stake := range s.stakes {
@@ -76,7 +77,7 @@ func (r *run) probeBlocks(ctx context.Context, l *lab.Lab, s *survey) (err error
 			message += " and " + english.Plural(len(left)-1, "other", "")
 		}
 		f := s.finding(verdict.UnremovableBlock, stake, message)
-		f.Causes = []verdict.Cause{verdict.UnremovableBlocks(stake.List)}
+		f.Causes = []verdict.Cause{verdict.UnremovableBlocks(stake.block, written, stake.List)}
 		r.found(finding{Finding: f})
 	}
 	return nil

@@ -45,6 +45,8 @@ type Lab struct {
 
 	// past holds every earlier state, oldest first.
 	past []storedState
+	// pastConfigs holds every earlier configuration, oldest first.
+	pastConfigs []*preflight.Config
 	// refused holds the hosts outside AWS that a command tried to reach.
 	refused []string
 	// excused holds the emulator's refusals that a scenario expected, up to the call excusedUntil.
@@ -73,6 +75,9 @@ func (l *Lab) Bench() *Bench { return l.bench }
 // Config returns the current configuration, or nil.
 func (l *Lab) Config() *preflight.Config { return l.config }
 
+// FormerConfigs returns the earlier configurations, oldest first.
+func (l *Lab) FormerConfigs() []*preflight.Config { return l.pastConfigs }
+
 // Provider returns the AWS provider that the next command runs.
 func (l *Lab) Provider() toolchain.Provider { return l.provider }
 
@@ -85,6 +90,9 @@ func (l *Lab) Configure(ctx context.Context, config *preflight.Config) error {
 	provider, err := l.providerFor(ctx, config)
 	if err != nil {
 		return err
+	}
+	if l.config != nil && l.config != config {
+		l.pastConfigs = append(l.pastConfigs, l.config)
 	}
 	l.provider, l.config, l.applied = provider, config, false
 	for _, variable := range config.Variables {
@@ -112,6 +120,7 @@ func (l *Lab) Fork(ctx context.Context) (*Lab, error) {
 		return nil, err
 	}
 	fork.applied, fork.everApplied, fork.past = l.applied, l.everApplied, slices.Clone(l.past)
+	fork.pastConfigs = slices.Clone(l.pastConfigs)
 	if l.origin != nil {
 		if fork.origin, err = l.origin.clone(ctx); err != nil {
 			return nil, errors.Join(err, fork.Close())

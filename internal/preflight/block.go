@@ -115,6 +115,23 @@ func (b Block) IgnoresChanges(attr string) bool {
 	return false
 }
 
+// MayReferTo reports whether an argument can take its value from another block:
+// it names that block, or something other than a resource, which is not followed.
+func (b Block) MayReferTo(name string, other Block) bool {
+	for _, part := range b.parts() {
+		if arg, ok := part.argument(name); ok {
+			return slices.ContainsFunc(references(arg), func(names []string) bool {
+				if slices.Contains([]string{"var", "local", "module", "data"}, names[0]) || len(names) < 2 {
+					return true
+				}
+				// each.value may be the resource itself.
+				return names[0] == "each" && names[1] == "value" || b.Module == other.Module && names[0] == other.Type && names[1] == other.Name
+			})
+		}
+	}
+	return false
+}
+
 // Without returns a variant in which one resource has lost all its nested and dynamic blocks of that name. Other calls
 // of the same module keep theirs. The variant's fields still describe the user's text.
 func (c *Config) Without(block Block, nested string) (*Config, error) {

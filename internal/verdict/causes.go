@@ -72,27 +72,6 @@ func mixedOwnership(list *live.List, inline, standalone string) Cause {
 	}
 }
 
-// absentBlocks explains why rows stay when their last block has gone.
-func absentBlocks(attribute string) Cause {
-	return Cause{
-		Why: fmt.Sprintf("The provider reads a resource with no %s block as \"leave them as they are\", not as \"there are none\".", attribute),
-		Fix: attribute + " = []", Evidence: providerIssues + "20046",
-	}
-}
-
-// absentEntries is absentBlocks for a prefix list, whose blocks have no attribute form.
-var absentEntries = Cause{
-	Why: `The provider reads a prefix list with no entry block as "leave them as they are", not as "there are none".`,
-	Fix: "write each entry as an aws_ec2_managed_prefix_list_entry",
-}
-
-func absentBlocksOf(list *live.List) Cause {
-	if list == live.Entries {
-		return absentEntries
-	}
-	return absentBlocks(list.Attribute)
-}
-
 func forgottenRule(address string) Cause {
 	return Cause{
 		Why: fmt.Sprintf("%s held this rule. When its protocol changes, the provider revokes the rule under the new protocol, "+
@@ -106,11 +85,6 @@ func droppedDefault(address string) Cause {
 		Why: fmt.Sprintf("Destroying %s only removes it from the state; EC2 keeps what it last wrote.", address),
 		Fix: "keep the resource, or apply the rules that should stay before dropping it",
 	}
-}
-
-var unclaimedRow = Cause{
-	Why: "A resource for one rule, route or entry looks only for its own, so nothing in the configuration answers for the whole list.",
-	Fix: "write the list as blocks or as an attribute of its owner, which then removes everything else", Evidence: providerIssues + "198",
 }
 
 var keptSubnetBlock = Cause{
@@ -151,6 +125,11 @@ var errorCauses = []struct {
 	{`ALLOW" already exists`, Cause{
 		Why: "A rule is its direction, protocol, ports and source, after rewriting. EC2 refuses one that the group already holds, whoever added it.",
 		Fix: "write each rule in one place; in place of create_before_destroy, give each range its own resource", Evidence: providerIssues + "25173",
+	}},
+	{"InvalidGroup.Duplicate", Cause{
+		Why:      "A VPC holds one group of each name, and this one is made while another still has the name.",
+		Fix:      "if the resource has been renamed, add a moved block; with create_before_destroy, write name_prefix in place of name",
+		Evidence: "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateSecurityGroup.html",
 	}},
 	{"must not appear multiple times", Cause{
 		Why: "EC2 refuses a request that names one rule twice.",

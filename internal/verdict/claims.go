@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -23,6 +22,21 @@ type Claim struct {
 	Inline bool
 }
 
+// rowResources are the types that each add rows to another resource's object.
+var rowResources = map[string]struct {
+	// parent is the argument that names the object.
+	parent string
+	// lists has ingress before egress, where an argument chooses.
+	lists []*live.List
+}{
+	groupRuleType:                         {"security_group_id", []*live.List{live.GroupIngress, live.GroupEgress}},
+	"aws_vpc_security_group_ingress_rule": {"security_group_id", []*live.List{live.GroupIngress}},
+	"aws_vpc_security_group_egress_rule":  {"security_group_id", []*live.List{live.GroupEgress}},
+	"aws_network_acl_rule":                {"network_acl_id", []*live.List{live.ACLIngress, live.ACLEgress}},
+	"aws_route":                           {"route_table_id", []*live.List{live.Routes}},
+	"aws_ec2_managed_prefix_list_entry":   {"prefix_list_id", []*live.List{live.Entries}},
+}
+
 // Claims reads a resource's values, from a state or a plan, as rows.
 func Claims(resourceType string, values cty.Value) []Claim {
 	v := object{values}
@@ -36,33 +50,31 @@ func Claims(resourceType string, values cty.Value) []Claim {
 		}
 		return claims
 	}
-	standalone := func(parent string, list *live.List, rows []live.Row) []Claim {
-		return []Claim{{ObjectID: v.text(parent), List: list, Rows: rows}}
+	kind := rowResources[resourceType]
+	standalone := func(rows []live.Row) []Claim {
+		list := kind.lists[0]
+		if v.text("type") == "egress" || v.text("egress") == "true" {
+			list = kind.lists[len(kind.lists)-1]
+		}
+		return []Claim{{ObjectID: v.text(kind.parent), List: list, Rows: rows}}
 	}
 	switch resourceType {
 	case "aws_security_group", "aws_default_security_group":
 		return inline(func(block object) []live.Row { return groupRows(block, v.text("id")) }, live.GroupIngress, live.GroupEgress)
-	case "aws_security_group_rule", "aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_egress_rule":
-		list := live.GroupIngress
-		if v.text("type") == "egress" || strings.Contains(resourceType, "egress") {
-			list = live.GroupEgress
-		}
-		return standalone("security_group_id", list, groupRows(v, v.text("security_group_id")))
+	case groupRuleType, "aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_egress_rule":
+		return standalone(groupRows(v, v.text(kind.parent)))
 	case "aws_network_acl", "aws_default_network_acl":
 		return inline(aclRows, live.ACLIngress, live.ACLEgress)
 	case "aws_network_acl_rule":
-		if v.text("egress") == "true" {
-			return standalone("network_acl_id", live.ACLEgress, aclRows(v))
-		}
-		return standalone("network_acl_id", live.ACLIngress, aclRows(v))
+		return standalone(aclRows(v))
 	case "aws_route_table", "aws_default_route_table":
 		return inline(routeRows, live.Routes)
 	case "aws_route":
-		return standalone("route_table_id", live.Routes, routeRows(v))
+		return standalone(routeRows(v))
 	case "aws_ec2_managed_prefix_list":
 		return inline(entryRows, live.Entries)
 	case "aws_ec2_managed_prefix_list_entry":
-		return standalone("prefix_list_id", live.Entries, entryRows(v))
+		return standalone(entryRows(v))
 	}
 	return nil
 }

@@ -81,15 +81,6 @@ func (v *View) CausesOfDrift(kind Kind, d Drift) []Cause {
 	return []Cause{unrecognisedRule}
 }
 
-// UnremovableBlocks explains to an author who still has a list's blocks why deleting them will not do.
-func UnremovableBlocks(list *live.List) Cause {
-	cause := absentBlocksOf(list)
-	if list != live.Entries {
-		cause.Fix = "when the last block goes, write " + list.Attribute + " = [] in its place; or write the list as an attribute now"
-	}
-	return cause
-}
-
 // CausesOfLoss says why an import of the resource loses something.
 func CausesOfLoss(resource lab.Resource) []Cause {
 	v := object{resource.Values}

@@ -264,12 +264,18 @@ func ExplainCommand(ctx context.Context, l *lab.Lab, err error) error {
 	} else if failed.Command == "apply" && (f.Address != "" || strings.Contains(evidence, "InvalidPermission.")) {
 		explainFailedResource(ctx, l, &f, evidence)
 	}
+	others := slices.DeleteFunc(FailedAddresses(f.Detail), func(address string) bool { return address == f.Address })
+	if slices.Sort(others); len(others) > 0 {
+		f.Message += ", and for " + strings.Join(slices.Compact(others), ", ") + " too"
+	}
 	summary := "terraform " + failed.Command + " failed"
 	if failed.Stall != nil {
 		summary = "terraform " + failed.Command + " would never complete"
 	}
 	return &Failure{Summary: summary, Findings: []Finding{f.located(l)}}
 }
+
+var alreadyExists = regexp.MustCompile(`(?i)already ?exists`)
 
 // explainFailedResource plans again, to learn what was written for a resource
 // that never reached the state. If that fails too, the finding stands as it is.
@@ -289,6 +295,9 @@ func explainFailedResource(ctx context.Context, l *lab.Lab, f *Finding, evidence
 			continue
 		}
 		f.Address = change.Address
+		if len(exact) == 0 && alreadyExists.MatchString(OneLine(evidence)) {
+			exact = view.causesOfDuplicate(change)
+		}
 		if len(exact) > 0 {
 			f.Causes = exact
 		}

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/live"
 )
@@ -37,4 +39,10 @@ func newHistory(former []lab.Resource) history {
 // formerClaimants returns the resources of earlier states that claimed a row, newest first.
 func (v *View) formerClaimants(list *live.List, objectID string, row live.Row) []lab.Resource {
 	return v.history().claimants[rowKey{listKey{objectID, list}, list.Identity(row)}]
+}
+
+// isNew reports whether the state has a row that no earlier state had.
+func (v *View) isNew(list *live.List, objectID string, row live.Row) bool {
+	return len(v.formerClaimants(list, objectID, row)) == 0 &&
+		slices.ContainsFunc(v.claims[listKey{objectID, list}], func(c ownedClaim) bool { return c.covers(row) })
 }

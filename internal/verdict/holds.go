@@ -53,6 +53,11 @@ func (v *View) Holds(ctx context.Context, list *live.List, objectID string, want
 			finding.Causes = addCauses(finding.Causes, v.causesOfExtra(list, objectID, row)...)
 			finding.Written = append(finding.Written, v.writtenAs(list, objectID, row)...)
 		}
+		// Blocks have yielded something if rows are wanted of them, or if they have only just made one.
+		yielded := len(want) > 0 || slices.ContainsFunc(extra, func(row live.Row) bool { return v.isNew(list, objectID, row) })
+		if yielded && v.manages(list, objectID) {
+			finding.Causes = slices.DeleteFunc(finding.Causes, func(cause Cause) bool { return cause == emptyDynamicBlocks(list) })
+		}
 		failure.Findings = append(failure.Findings, finding)
 	}
 	if len(absent) > 0 {

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"bytes"
 	"context"
 	"regexp"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/live"
@@ -25,6 +23,8 @@ type View struct {
 	claims map[listKey][]ownedClaim
 	// history is worked out when it is first needed.
 	history func() history
+	// withInstances holds the address of each block that the state has an instance of.
+	withInstances func() map[string]bool
 }
 
 type listKey struct {
@@ -47,6 +47,13 @@ func NewView(l *lab.Lab) (*View, error) {
 	v.history = sync.OnceValue(func() history {
 		former, _ := l.FormerResources() // they were read without error when they were current
 		return newHistory(former)
+	})
+	v.withInstances = sync.OnceValue(func() map[string]bool {
+		blocks := map[string]bool{}
+		for _, resource := range state.Resources {
+			blocks[StaticAddress(resource.Address)] = true
+		}
+		return blocks
 	})
 	for _, resource := range state.Resources {
 		if resource.Data {
@@ -163,46 +170,4 @@ func (v *View) block(address string) (preflight.Block, bool) {
 		return preflight.Block{}, false
 	}
 	return v.lab.Config().Find(address)
-}
-
-// causesOfExtra says why EC2 holds a row that it should not.
-func (v *View) causesOfExtra(list *live.List, objectID string, row live.Row) []Cause {
-	if address, found := v.claimant(list, objectID, row); found {
-		resource, _ := v.State.Find(address)
-		var causes []Cause
-		for _, claim := range Claims(resource.Type, resource.Values) {
-			for _, written := range claim.Rows {
-				causes = addCauses(causes, RewriteCauses(list, written)...)
-			}
-		}
-		return causes
-	}
-	owner, owned := v.owners[objectID]
-	for _, was := range v.formerClaimants(list, objectID, row) {
-		now, err := v.State.Find(was.Address)
-		switch {
-		case err != nil && strings.HasPrefix(was.Type, "aws_default_"):
-			return []Cause{droppedDefault(was.Address)}
-		case err == nil && was.Type == groupRuleType && now.Text("protocol") != was.Text("protocol"):
-			return []Cause{forgottenRule(was.Address)}
-		}
-	}
-	block, configured := v.block(owner.Address)
-	switch {
-	case !owned || !configured || block.IgnoresChanges(list.Attribute):
-		return nil
-	case !v.manages(list, objectID) && slices.ContainsFunc(v.claims[listKey{objectID, list}], func(c ownedClaim) bool { return !c.Inline }):
-		return []Cause{unclaimedRow}
-	case !v.manages(list, objectID) || v.onlyDynamic(block, list):
-		return []Cause{absentBlocksOf(list)}
-	}
-	return nil
-}
-
-// onlyDynamic reports whether all of a list's blocks are dynamic, and so may yield none.
-func (v *View) onlyDynamic(block preflight.Block, list *live.List) bool {
-	blocks := block.NestedBlocks(list.Attribute)
-	return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(place hcl.Range) bool {
-		return !bytes.HasPrefix(place.SliceBytes(v.lab.Config().Source(place.Filename)), []byte("dynamic"))
-	})
 }
