@@ -132,6 +132,9 @@ func (r *run) examine(ctx context.Context, account *lab.Lab) (*lab.Lab, error) {
 		return nil, err
 	}
 	subject, base := r.judge(changed, fresh)
+	if state, err := subject.State(); err == nil && subject.settled() && !slices.ContainsFunc(state.Resources, func(r lab.Resource) bool { return !r.Data }) {
+		r.skip("any resource: with these variables the module makes none")
+	}
 	r.progress("Probing")
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -145,7 +148,7 @@ func (r *run) examine(ctx context.Context, account *lab.Lab) (*lab.Lab, error) {
 		start(probe{removal, changed.Lab, func(ctx context.Context, l *lab.Lab) error { return r.compare(ctx, l, fresh.Lab) }})
 	}
 	if base == nil {
-		r.skip("blind spots, which need a configuration that settles")
+		r.skip("rewriting, block deletion, drift and import, which need a configuration that settles")
 		return subject.Lab, group.Wait()
 	}
 	probes, err := r.blindSpotProbes(ctx, base.Lab)

@@ -108,7 +108,7 @@ func (v *module) assign(name, text string) error {
 func (v *module) readFile(path string) error {
 	source, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("--var-file: %w", err)
+		return fmt.Errorf("--var-file, which is relative to the working directory: %w", err)
 	}
 	isJSON := strings.HasSuffix(path, ".json")
 	if err := preflight.CheckSaved(path, source, isJSON); err != nil {

@@ -30,7 +30,10 @@ type module struct {
 
 func (v *module) use(ctx context.Context, l *lab.Lab) error {
 	l.SetInputs(v.values, nil)
-	return l.Configure(ctx, v.Config)
+	if err := l.Configure(ctx, v.Config); err != nil {
+		return err
+	}
+	return refuseUnsupported(ctx, l)
 }
 
 // load reads every module, so that a slip in any is found before anything runs.

@@ -54,9 +54,10 @@ func (r *run) apply(ctx context.Context, l *lab.Lab, v *module) error {
 	if err := v.use(ctx, l); err != nil {
 		return err
 	}
-	if err := refuseUnsupported(ctx, l); err != nil {
-		return err
-	}
+	return r.applyInUse(ctx, l)
+}
+
+func (r *run) applyInUse(ctx context.Context, l *lab.Lab) error {
 	err := l.Apply(ctx)
 	r.secrets.AddLab(ctx, l, err != nil)
 	return err
@@ -68,6 +69,8 @@ type outcome struct {
 	// applied is false if the first apply failed.
 	applied bool
 	failure *verdict.Failure
+	// raced is true if the apply fails only in one of the orders that Terraform may take.
+	raced bool
 	// cannotRun is a failure that says nothing about the module on real AWS.
 	cannotRun error
 }
@@ -82,7 +85,7 @@ func (r *run) applyVersions(ctx context.Context, account *lab.Lab) (changed, fre
 	applyFresh := func(fork func(context.Context) (*lab.Lab, error)) error {
 		l, err := r.keep(fork(ctx))
 		if err == nil {
-			fresh, err = r.settle(ctx, l)
+			fresh, err = r.settle(ctx, l, r.apply(ctx, l, r.current))
 		}
 		return err
 	}
@@ -126,11 +129,30 @@ func (r *run) applyChange(ctx context.Context, account *lab.Lab) (*outcome, erro
 	} else if err != nil {
 		return nil, fmt.Errorf("the earlier version: %w", err)
 	}
-	return r.settle(ctx, l)
+	if err := r.current.use(ctx, l); err != nil {
+		return nil, err
+	}
+	ordered, err := r.keep(l.Fork(ctx))
+	if err != nil {
+		return nil, err
+	}
+	var failed *lab.CommandError
+	switch err = createFirst(ctx, ordered); {
+	case err == nil:
+		return r.settle(ctx, ordered, r.applyInUse(ctx, ordered))
+	case errors.As(err, &failed) && failed.Stall != nil: // the provider waits for the old one to go
+		return r.settle(ctx, l, r.applyInUse(ctx, l))
+	}
+	r.secrets.AddLab(ctx, ordered, true)
+	o, err := r.settle(ctx, ordered, err)
+	if err == nil {
+		o.raced, err = wasRace(ctx, ordered)
+	}
+	return o, err
 }
 
-func (r *run) settle(ctx context.Context, l *lab.Lab) (*outcome, error) {
-	err := r.apply(ctx, l, r.current)
+// settle carries on from the first apply of the current version, which ended with err.
+func (r *run) settle(ctx context.Context, l *lab.Lab, err error) (*outcome, error) {
 	o := &outcome{Lab: l, applied: err == nil}
 	if o.applied {
 		err = verdict.Converges(ctx, l)
@@ -157,9 +179,11 @@ func (r *run) judge(changed, fresh *outcome) (subject, base *outcome) {
 	if changed != nil {
 		subject = changed
 	}
-	r.recordFailure(subject.failure, subject == changed)
+	r.recordFailure(subject, subject == changed)
 	switch {
 	case changed == nil || (changed.settled() && fresh.settled()):
+	case !changed.applied:
+		r.skip("removal, since applying the change fails")
 	case !changed.settled():
 		r.skip("removal, which needs a configuration that settles")
 	case fresh.cannotRun != nil:
@@ -167,7 +191,7 @@ func (r *run) judge(changed, fresh *outcome) (subject, base *outcome) {
 	case !fresh.applied:
 		r.giveUp(&verdict.InconclusiveError{Reason: "a fresh apply of this version fails", Err: fresh.failure})
 	default:
-		r.recordFailure(fresh.failure, false)
+		r.recordFailure(fresh, false)
 		r.skip("removal, which needs a configuration that settles in a fresh account too")
 	}
 	// What the earlier version left behind would confuse the probes.
@@ -179,7 +203,8 @@ func (r *run) judge(changed, fresh *outcome) (subject, base *outcome) {
 	return subject, nil
 }
 
-func (r *run) recordFailure(failure *verdict.Failure, afterEarlier bool) {
+func (r *run) recordFailure(o *outcome, afterEarlier bool) {
+	failure := o.failure
 	if failure == nil {
 		return
 	}
@@ -196,7 +221,11 @@ func (r *run) recordFailure(failure *verdict.Failure, afterEarlier bool) {
 		if strings.Contains(f.Detail, "LimitExceeded") {
 			f.Causes = append(f.Causes, defaultQuotas)
 		}
-		r.found(finding{Finding: f, steps: []feature.Step{step("Then", "the configuration converges")}, afterEarlier: afterEarlier})
+		steps := []feature.Step{step("Then", "the configuration converges")}
+		if o.raced {
+			f.Causes, steps = []verdict.Cause{unorderedCreate}, nil // no step chooses an order
+		}
+		r.found(finding{Finding: f, steps: steps, afterEarlier: afterEarlier})
 	}
 }
 
@@ -226,6 +255,8 @@ func (r *run) excuse(failure *verdict.Failure) error {
 		return fmt.Errorf("%s\n\n%s\n\nthe emulated account lacks something that the module looks for; make it with --setup DIR", f.Message, f.Detail)
 	case f.Address != "" || strings.Contains(text, "The provider crashed") || strings.Contains(f.Message, "keeps calling"):
 		return nil
+	case strings.Contains(text, "Unsupported Terraform Core version"), strings.Contains(text, "Unsupported OpenTofu Core version"):
+		return fmt.Errorf("%s\n\n%s\n\nchoose another version with --terraform, which fetches it", f.Message, f.Detail)
 	case r.bench.CLI.Version.LessThan(namesResources) && strings.Contains(text, `in resource "`):
 		return nil
 	}

@@ -18,8 +18,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// Apply applies the configuration.
-func (l *Lab) Apply(ctx context.Context) (err error) {
+// Apply applies the configuration, or only the targets and what they depend on.
+func (l *Lab) Apply(ctx context.Context, targets ...string) (err error) {
 	if !l.everApplied && !l.bench.SharesOneAccount() {
 		if l.origin, err = l.account.clone(ctx); err != nil {
 			return err
@@ -27,11 +27,11 @@ func (l *Lab) Apply(ctx context.Context) (err error) {
 	}
 	l.everApplied = true
 	err = l.atDesk(ctx, func(d *desk) error {
-		options := append(commonOptions[tfexec.ApplyOption](l), tfexec.Backup(noBackup))
+		options := append(commonOptions[tfexec.ApplyOption](l, targets...), tfexec.Backup(noBackup))
 		_, err := l.run(ctx, "apply", func(ctx context.Context) error { return d.terraform.Apply(ctx, options...) })
 		return err
 	})
-	l.applied = err == nil
+	l.applied = err == nil && len(targets) == 0
 	return err
 }
 
@@ -39,10 +39,7 @@ func (l *Lab) Apply(ctx context.Context) (err error) {
 func (l *Lab) Destroy(ctx context.Context, targets ...string) error {
 	l.applied = false
 	return l.atDesk(ctx, func(d *desk) error {
-		options := append(commonOptions[tfexec.DestroyOption](l), tfexec.Backup(noBackup))
-		for _, target := range targets {
-			options = append(options, tfexec.Target(target))
-		}
+		options := append(commonOptions[tfexec.DestroyOption](l, targets...), tfexec.Backup(noBackup))
 		_, err := l.run(ctx, "destroy", func(ctx context.Context) error { return d.terraform.Destroy(ctx, options...) })
 		return err
 	})
@@ -60,12 +57,12 @@ func (l *Lab) Import(ctx context.Context, address, id string) error {
 	})
 }
 
-// Plan refreshes and plans. It leaves the state as it is.
-func (l *Lab) Plan(ctx context.Context) (*Plan, error) {
+// Plan refreshes and plans, for everything or for the targets. It leaves the state as it is.
+func (l *Lab) Plan(ctx context.Context, targets ...string) (*Plan, error) {
 	plan := &Plan{}
 	err := l.atDesk(ctx, func(d *desk) error {
 		path := filepath.Join(d.dir, "plan")
-		options := append(commonOptions[tfexec.PlanOption](l), tfexec.Out(path))
+		options := append(commonOptions[tfexec.PlanOption](l, targets...), tfexec.Out(path))
 		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
@@ -104,10 +101,13 @@ const goCrashStatus = 2
 
 // commonOptions gives the options that apply, destroy, import and plan share.
 // terraform-exec has a separate interface for each command's options.
-func commonOptions[Option any](l *Lab) []Option {
+func commonOptions[Option any](l *Lab, targets ...string) []Option {
 	options := []Option{any(tfexec.Lock(false)).(Option), any(tfexec.Reattach(l.desk.reattach)).(Option)}
 	for _, path := range slices.Concat(l.varFiles, []string{l.desk.variablesPath()}) {
 		options = append(options, any(tfexec.VarFile(path)).(Option))
+	}
+	for _, target := range targets {
+		options = append(options, any(tfexec.Target(target)).(Option))
 	}
 	return options
 }
