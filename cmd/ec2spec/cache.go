@@ -10,7 +10,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/ec2spec/ec2spec"
+	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/toolchain"
+	"github.com/ec2spec/ec2spec/internal/vocabulary"
 )
 
 func newCacheCommand() *cobra.Command {
@@ -72,13 +75,22 @@ func newCacheFetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fetch",
 		Short: "Fetch binaries ahead of a run, and print their paths",
-		Long:  "Fetch binaries ahead of a run, and print their paths.\nWith no flags, it gets what a run with no flags needs.",
+		Long:  "Fetch binaries ahead of a run, and print their paths.\nWith no flags, it gets what the built-in suite needs.",
 		Example: `  ec2spec cache fetch
   ec2spec cache fetch --terraform 1.15.5,tofu@1.11.5 --provider 5.100.0,latest,random@latest`,
-		Args: cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("say which program, as in --provider %s or --terraform %[1]s", args[0])
+			}
+			return nil
+		},
 		RunE: cacheAction(func(cmd *cobra.Command, store *toolchain.Store) error {
 			if len(clis)+len(providers) == 0 {
-				clis, providers = []string{""}, []string{""}
+				suite, err := feature.Load(ec2spec.Suite())
+				if err != nil {
+					return err
+				}
+				clis, providers = []string{""}, append([]string{""}, vocabulary.Providers(suite)...)
 			}
 			// One bad version does not cost the others their download.
 			var errs []error
@@ -147,7 +159,7 @@ recently used binaries beyond the limit. A binary in use is never removed.`,
 	}
 	cmd.Flags().BoolVar(&opts.All, "all", false, "remove every binary, and the schemas derived from them")
 	cmd.Flags().StringVar(&limit, "limit", "", "the `size` to shrink to (default: the cache's limit)")
-	cmd.Flags().DurationVar(&opts.UnusedFor, "unused-for", 0, "also remove binaries not used for this long")
+	cmd.Flags().DurationVar(&opts.UnusedFor, "unused-for", 0, "also remove binaries not used for this long, in hours or less, as in 720h")
 	return cmd
 }
 

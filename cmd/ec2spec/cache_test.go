@@ -38,6 +38,8 @@ func TestCacheCommand(t *testing.T) {
 		{[]string{"list"}, `^0 B of 1.0 GB used in `, `^$`},
 		{[]string{"fetch", "--provider", "5.1.98,aws@5.1.99"}, `^/.*/5.1.99/terraform-provider-aws\n$`, `5.1.98 is not available`},
 		{[]string{"list"}, `terraform-provider-aws +5.1.99 +2.0 kB +a filesystem mirror`, `^$`},
+		{[]string{"fetch", "5.1.99"}, `^$`, `as in --provider 5.1.99`},
+		{[]string{"fetch"}, ``, `(?s)aws 6.46.0 is not available.*aws 3.47.0 is not.*aws 5.100.0 is not.*provider-random is not`},
 		{[]string{"prune"}, `^2.0 kB of `, `^$`},
 		{[]string{"prune", "--limit", "5"}, `^$`, `--limit: "5" is not a size`},
 		{[]string{"prune", "--limit", "1kB"}, `^Removed terraform-provider-aws 5.1.99 .*\n0 B of `, `^$`},

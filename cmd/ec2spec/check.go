@@ -28,7 +28,7 @@ change to it removes what it should, and what it would not notice. DIR is only r
 
 Exit status: 0 no error; 1 a finding is an error; 2 there is no verdict.`,
 		Example: `  ec2spec check .
-  ec2spec check envs/prod --from origin/main --var-file prod.tfvars --format github
+  ec2spec check envs/prod --from origin/main --var-file envs/prod/prod.tfvars --format github
   ec2spec check . --from-var public=true --var public=false`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {

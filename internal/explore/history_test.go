@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +24,7 @@ func TestHistoriesAreRepeatableScenariosThatCoverEachResource(t *testing.T) {
 		}
 		parsed, err := feature.Parse("history.feature", []byte(text))
 		if err == nil {
-			err = vocabulary.Check(parsed.Scenarios[0], false)
+			err = errors.Join(vocabulary.Check(parsed.Scenarios[0], false)...)
 		}
 		if err != nil {
 			t.Fatalf("history %d: %v\n%s", index, err, text)

@@ -54,7 +54,7 @@ func (p *progress) status() string {
 	if p.total > 0 {
 		count += fmt.Sprintf(" of %d", p.total)
 	}
-	return fmt.Sprintf("[%s] %s histories, %d failing, %d findings", p.elapsed().Round(time.Second), count, p.tally[faulty], p.findings)
+	return fmt.Sprintf("[%s] %s histories, %d failing, %d findings written so far", p.elapsed().Round(time.Second), count, p.tally[faulty], p.findings)
 }
 
 func (p *progress) found(novelty string, f report.Finding) {

@@ -80,7 +80,7 @@ func loadPath(builtin fs.FS, path string) ([]*Scenario, error) {
 		scenarios, err = walkDisk(path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such file or directory", path)
+		return nil, fmt.Errorf("%s: no such file or directory%s", path, builtinHint(builtin, path))
 	}
 	if err != nil {
 		return nil, err
@@ -95,6 +95,17 @@ func loadPath(builtin fs.FS, path string) ([]*Scenario, error) {
 		return nil, fmt.Errorf("%s holds no scenarios", path)
 	}
 	return scenarios, nil
+}
+
+// builtinHint suggests the part of the built-in suite that a missing path may stand for.
+func builtinHint(builtin fs.FS, path string) string {
+	inner := filepath.Clean(strings.TrimPrefix(path, BuiltinPrefix))
+	for _, candidate := range []string{inner, "features/" + inner} {
+		if _, err := fs.Stat(builtin, candidate); err == nil {
+			return "; the built-in suite has " + BuiltinPrefix + candidate
+		}
+	}
+	return ""
 }
 
 func walkDisk(path string) ([]*Scenario, error) {

@@ -32,7 +32,11 @@ func (l *Lab) providerFor(ctx context.Context, config *preflight.Config) (toolch
 	if l.providerChosen || (config.Locked[awsProvider] == nil && l.provider.Satisfies(config.Providers[awsProvider])) {
 		return l.provider, nil
 	}
-	return l.bench.resolve(ctx, config, awsProvider)
+	provider, err := l.bench.resolve(ctx, config, awsProvider)
+	if err != nil && config.Locked[awsProvider] != nil {
+		err = fmt.Errorf("%w\n--provider overrides the lock file", err)
+	}
+	return provider, err
 }
 
 func (b *Bench) resolve(ctx context.Context, config *preflight.Config, name string) (toolchain.Provider, error) {

@@ -54,6 +54,9 @@ func (d *Findings) closing(w io.Writer, errors, warnings int) string {
 		b.WriteString("Checked: " + Printable(strings.Join(d.Checked, ", ")) + "\n")
 	}
 	counts, painter := english.Plural(errors, "error", "")+", "+english.Plural(warnings, "warning", ""), color.FgGreen
+	if d.Strict && warnings > 0 {
+		counts += ", which --strict does not allow"
+	}
 	if len(d.Accepted) > 0 {
 		counts += fmt.Sprintf(", %d accepted", len(d.Accepted))
 	}

@@ -48,10 +48,14 @@ func Select(builtin fs.FS, paths []string, filter feature.Filter, hasOwnSteps bo
 	}
 	var problems []error
 	for _, scenario := range scenarios {
-		// A background or an outline has the same problem many times.
-		err := vocabulary.Check(scenario, hasOwnSteps)
-		if err != nil && len(problems) < maxProblems && !slices.ContainsFunc(problems, func(p error) bool { return p.Error() == err.Error() }) {
-			problems = append(problems, err)
+		for _, err := range vocabulary.Check(scenario, hasOwnSteps) {
+			// A background or an outline has the same problem many times.
+			if !slices.ContainsFunc(problems, func(p error) bool { return p.Error() == err.Error() }) {
+				problems = append(problems, err)
+			}
+		}
+		if len(problems) >= maxProblems {
+			return scenarios, errors.Join(problems[:maxProblems]...)
 		}
 	}
 	return scenarios, errors.Join(problems...)

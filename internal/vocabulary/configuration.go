@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/ec2spec/ec2spec/internal/feature"
 	"github.com/ec2spec/ec2spec/internal/lab"
 	"github.com/ec2spec/ec2spec/internal/preflight"
 )
@@ -50,7 +52,7 @@ var configurationSteps = []*stepDefinition{
 		},
 	},
 	{
-		usage: `the provider is "VERSION"`,
+		usage: providerUsage,
 		help:  "Switches the AWS provider for the commands that follow, as an upgrade does.",
 		run:   func(ctx context.Context, s *Session, c call) error { return s.switchProvider(ctx, c.args[0]) },
 	},
@@ -59,6 +61,31 @@ var configurationSteps = []*stepDefinition{
 		help:  "Switches back to the provider that the run was given.",
 		run:   func(ctx context.Context, s *Session, _ call) error { return s.switchProvider(ctx, "") },
 	},
+}
+
+const providerUsage = `the provider is "VERSION"`
+
+// Providers lists, as NAME@VERSION, the providers that scenarios switch to or
+// configure in a doc string, beside the one under test. VERSION is empty for any.
+func Providers(scenarios []*feature.Scenario) (specs []string) {
+	for _, scenario := range scenarios {
+		for _, step := range scenario.Steps {
+			switch definition, c := match(step); {
+			case definition == nil:
+			case definition.usage == providerUsage:
+				specs = append(specs, "aws@"+c.args[0])
+			case strings.HasPrefix(definition.usage, "the configuration") && c.Doc != nil:
+				// One that calls a module cannot be read by itself.
+				if config, err := preflight.Inline([]byte(c.Doc.Content+"\n"), scenario.Feature.Path, c.Doc.Line, preflight.Options{}); err == nil {
+					for name := range config.Providers {
+						specs = append(specs, name+"@")
+					}
+				}
+			}
+		}
+	}
+	slices.Sort(specs)
+	return slices.DeleteFunc(slices.Compact(specs), func(spec string) bool { return spec == "aws@" || spec == "terraform@" })
 }
 
 func checkSyntax(file string, c call) error {

@@ -113,25 +113,27 @@ func match(step feature.Step) (*stepDefinition, call) {
 
 // Check finds the steps of a scenario that cannot run: those with the wrong
 // argument, and, unless the caller has steps of its own, those not defined.
-func Check(scenario *feature.Scenario, hasOwnSteps bool) error {
-	file := scenario.Feature.Path
+func Check(scenario *feature.Scenario, hasOwnSteps bool) (problems []error) {
 	for _, step := range scenario.Steps {
-		definition, c := match(step)
-		if definition == nil {
-			if hasOwnSteps {
-				continue
-			}
-			return Undefined(file, step)
+		if err := checkStep(scenario.Feature.Path, step, hasOwnSteps); err != nil {
+			problems = append(problems, err)
 		}
-		if (step.Doc != nil) != (definition.argument == docArgument) || (step.Table != nil) != (definition.argument == tableArgument) {
-			wanted := [...]string{noArgument: "takes no doc string or table", docArgument: "needs a doc string", tableArgument: "needs a table"}
-			return fmt.Errorf("%s:%d: the step %q %s", file, step.Line, step.Text, wanted[definition.argument])
-		}
-		if definition.check != nil {
-			if err := definition.check(file, c); err != nil {
-				return err
-			}
-		}
+	}
+	return problems
+}
+
+func checkStep(file string, step feature.Step, hasOwnSteps bool) error {
+	definition, c := match(step)
+	switch {
+	case definition == nil && hasOwnSteps:
+		return nil
+	case definition == nil:
+		return Undefined(file, step)
+	case (step.Doc != nil) != (definition.argument == docArgument) || (step.Table != nil) != (definition.argument == tableArgument):
+		wanted := [...]string{noArgument: "takes no doc string or table", docArgument: "needs a doc string", tableArgument: "needs a table"}
+		return fmt.Errorf("%s:%d: the step %q %s", file, step.Line, step.Text, wanted[definition.argument])
+	case definition.check != nil:
+		return definition.check(file, c)
 	}
 	return nil
 }

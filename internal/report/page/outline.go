@@ -138,6 +138,11 @@ func (o *outline) arrangeChapters() map[string]*chapter {
 	return chapters
 }
 
+// HasBuiltinFeatures reports whether the page is about more than a user's own features.
+func (o *outline) HasBuiltinFeatures() bool {
+	return slices.ContainsFunc(o.Parts, func(p *part) bool { return p.rank > 0 })
+}
+
 // partOf places a file. A user's own features come before the built-in ones.
 func partOf(file string) (title string, rank int) {
 	for i, p := range builtinParts {
