@@ -3,11 +3,9 @@ package lab
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -85,6 +83,9 @@ func (l *Lab) Provider() toolchain.Provider { return l.provider }
 // successful apply.
 func (l *Lab) Applied() bool { return l.applied }
 
+// EverApplied reports whether an apply has been started.
+func (l *Lab) EverApplied() bool { return l.everApplied }
+
 // Configure replaces the configuration and keeps the state.
 func (l *Lab) Configure(ctx context.Context, config *preflight.Config) error {
 	provider, err := l.providerFor(ctx, config)
@@ -111,69 +112,6 @@ func (l *Lab) SetInputs(variables map[string]cty.Value, varFiles []string) {
 	clear(l.variables)
 	maps.Copy(l.variables, variables)
 	l.varFiles, l.applied = varFiles, false
-}
-
-// Fork returns an independent copy: account, state, configuration and variables.
-func (l *Lab) Fork(ctx context.Context) (*Lab, error) {
-	fork, err := l.forkOn(ctx, l.account)
-	if err != nil {
-		return nil, err
-	}
-	fork.applied, fork.everApplied, fork.past = l.applied, l.everApplied, slices.Clone(l.past)
-	fork.pastConfigs = slices.Clone(l.pastConfigs)
-	if l.origin != nil {
-		if fork.origin, err = l.origin.clone(ctx); err != nil {
-			return nil, errors.Join(err, fork.Close())
-		}
-	}
-	return fork, nil
-}
-
-// ForkFresh returns a lab with the same configuration in the account as it was
-// before the first apply. Only the state of resources outside AWS is kept, so
-// random names and times come out the same.
-func (l *Lab) ForkFresh(ctx context.Context) (*Lab, error) {
-	source := l.origin
-	if source == nil {
-		source = l.account
-	}
-	fork, err := l.forkOn(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	if err := fork.Forget(func(r Resource) bool { return isAWSType(r.Type) }); err != nil {
-		return nil, errors.Join(err, fork.Close())
-	}
-	return fork, nil
-}
-
-// ForkAccount returns a lab with a copy of the account and the same provider,
-// and with no state, configuration or variables.
-func (l *Lab) ForkAccount(ctx context.Context) (*Lab, error) { return l.emptyLabOn(ctx, l.account) }
-
-func (l *Lab) emptyLabOn(ctx context.Context, source account) (*Lab, error) {
-	twin, err := source.clone(ctx)
-	if err != nil {
-		return nil, err
-	}
-	desks := l.desks
-	// A desk has one access key, and a kept directory must show its own lab.
-	if twin.accessKey() != l.account.accessKey() || l.bench.settings.Keep {
-		desks = &deskPool{}
-	}
-	fork := l.bench.newLab(twin, desks)
-	fork.provider, fork.providerChosen = l.provider, l.providerChosen
-	return fork, nil
-}
-
-func (l *Lab) forkOn(ctx context.Context, source account) (*Lab, error) {
-	fork, err := l.emptyLabOn(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	fork.config, fork.state = l.config, l.state
-	fork.variables, fork.varFiles, fork.declared = maps.Clone(l.variables), l.varFiles, maps.Clone(l.declared)
-	return fork, nil
 }
 
 // DefaultScope is where a configuration with no provider block lands.
@@ -240,45 +178,6 @@ func (l *Lab) Inject(ctx context.Context, fault fakeec2.Fault) error {
 // SetQuota changes one of the account's limits.
 func (l *Lab) SetQuota(ctx context.Context, name string, limit int) error {
 	return l.account.setQuota(ctx, name, limit)
-}
-
-// CheckSupported returns an UnsupportedError if the emulator or the proxy has
-// refused anything, whether or not the provider passed the refusal on.
-func (l *Lab) CheckSupported(ctx context.Context) error {
-	names, err := l.account.unsupported(ctx)
-	if err != nil {
-		return err
-	}
-	if len(l.excused) > 0 {
-		// The emulator lists each name once, so only the journal shows a repeat.
-		calls, err := l.account.journal(ctx)
-		if err != nil {
-			return err
-		}
-		names = slices.DeleteFunc(names, func(name string) bool {
-			return slices.Contains(l.excused, name) && !slices.ContainsFunc(calls, func(call fakeec2.Call) bool {
-				return call.Seq > l.excusedUntil && call.ErrorCode == fakeec2.CodeUnsupported && strings.HasSuffix(call.ErrorMessage, " "+name)
-			})
-		})
-	}
-	for _, host := range l.refused {
-		names = append(names, fmt.Sprintf("a request to %s, which is outside the run", host))
-	}
-	if len(names) > 0 {
-		return &UnsupportedError{Names: names}
-	}
-	return nil
-}
-
-// ExcuseUnsupported makes CheckSupported overlook the refusals so far.
-func (l *Lab) ExcuseUnsupported(ctx context.Context) error {
-	calls, err := l.account.journal(ctx)
-	if err != nil || len(calls) == 0 {
-		return err
-	}
-	l.excusedUntil = calls[len(calls)-1].Seq
-	l.excused, err = l.account.unsupported(ctx)
-	return err
 }
 
 // KeptDir returns the directory in which Terraform ran, if it outlasts the lab.

@@ -44,6 +44,9 @@ func CompareWithApplied(ctx context.Context, l, fresh *lab.Lab) ([]Finding, erro
 
 // IsAsItBegan asserts that EC2 holds what it held before the first apply.
 func IsAsItBegan(ctx context.Context, l *lab.Lab) error {
+	if !l.EverApplied() {
+		return errors.New("nothing has been applied, so there is nothing to compare with")
+	}
 	findings, err := withOrigin(ctx, l, func(c comparison, _ *lab.Lab) ([]Finding, error) {
 		// Today's state names both sides, so an imported object is itself in each.
 		return c.with(c.view, c.original), nil
