@@ -16,6 +16,9 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
+    misspell:
+      ignore-rules:
+        - rela # the ELF relocation table
     nolintlint:
       require-explanation: true
       require-specific: true
