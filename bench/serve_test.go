@@ -53,12 +53,12 @@ func serveGroups(b *testing.B) (url string, ids []string) {
 	return url, ids
 }
 
-// wrkScript asks for each group in turn, with a list index that changes from round
-// to round, so that the figure would not reward a cache of answers.
+// wrkScript asks for each group in turn. With more than one index the requests
+// differ, as `GroupId.7` and `GroupId.8` do, so the server cannot reuse an answer.
 const wrkScript = `
 local ids, requests, n = {%s}, {}, 0
 init = function()
-  for index = 1, 50 do
+  for index = 1, %d do
     for _, id in ipairs(ids) do
       requests[#requests + 1] = wrk.format("POST", "/", {["Content-Type"] = "application/x-www-form-urlencoded"},
         "Action=DescribeSecurityGroups&Version=2016-11-15&GroupId." .. index .. "=" .. id)
@@ -73,10 +73,10 @@ end
 
 var requestRate = regexp.MustCompile(`Requests/sec: +([\d.]+)`)
 
-func wrk(b *testing.B, url string, ids []string) float64 {
+func wrk(b *testing.B, url string, ids []string, indexes int) float64 {
 	b.Helper()
 	script := filepath.Join(b.TempDir(), "describe.lua")
-	if err := os.WriteFile(script, fmt.Appendf(nil, wrkScript, `"`+strings.Join(ids, `", "`)+`"`), 0o600); err != nil {
+	if err := os.WriteFile(script, fmt.Appendf(nil, wrkScript, `"`+strings.Join(ids, `", "`)+`"`, indexes), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	output, err := exec.CommandContext(b.Context(), "wrk", "-t1", "-c8", "-d3s", "-s", script, url).CombinedOutput()
@@ -88,7 +88,7 @@ func wrk(b *testing.B, url string, ids []string) float64 {
 	return rate
 }
 
-// BenchmarkServeAgainstEmptyHandler reports the median of three rounds taken in turn.
+// BenchmarkServeAgainstEmptyHandler reports the median of five rounds taken in turn.
 func BenchmarkServeAgainstEmptyHandler(b *testing.B) {
 	url, ids := serveGroups(b)
 	body := make([]byte, 2500)
@@ -98,13 +98,15 @@ func BenchmarkServeAgainstEmptyHandler(b *testing.B) {
 	}))
 	defer empty.Close()
 	for b.Loop() {
-		var ceilings, shares []float64
-		for range 3 {
-			ceiling := wrk(b, empty.URL, ids)
-			ceilings, shares = append(ceilings, ceiling), append(shares, 100*wrk(b, url, ids)/ceiling)
+		var ceilings, repeated, distinct []float64
+		for range 5 {
+			ceiling := wrk(b, empty.URL, ids, 1)
+			ceilings = append(ceilings, ceiling)
+			repeated, distinct = append(repeated, 100*wrk(b, url, ids, 1)/ceiling), append(distinct, 100*wrk(b, url, ids, 50)/ceiling)
 		}
 		b.ReportMetric(median(ceilings), "empty-req/s")
-		b.ReportMetric(median(shares), "%-of-empty")
+		b.ReportMetric(median(repeated), "%-repeated")
+		b.ReportMetric(median(distinct), "%-distinct")
 	}
 }
 

@@ -63,9 +63,17 @@ type Call struct {
 	Scope   store.Scope
 	Region  *store.Region // nil unless the service has objects
 	Caller  Identity
-	Now     time.Time
+	Clock   time.Time      // read it with Now
 	Quotas  map[string]int // those that are not at their default
 	Assumed []string
+	// ReadClock is true once the answer may depend on the time.
+	ReadClock bool
+}
+
+// Now is the time of the call.
+func (c *Call) Now() time.Time {
+	c.ReadClock = true
+	return c.Clock
 }
 
 // Assume notes that the answer rests on behaviour for which there is no public
