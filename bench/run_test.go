@@ -22,19 +22,27 @@ import (
 
 const sampleSize = 24
 
-// sample picks scenarios at even steps through the Terraform features, leaving
-// out those that mostly sleep, need other versions or switch provider.
-func sample(b *testing.B) (paths []string) {
+// terraformScenarios lists all but those that mostly sleep, need another CLI or switch provider.
+func terraformScenarios(b *testing.B) (paths []string) {
 	b.Helper()
 	scenarios, err := feature.Load(ec2spec.Suite(), feature.BuiltinPrefix+"features/terraform")
 	if err != nil {
 		b.Fatal(err)
 	}
-	scenarios = slices.DeleteFunc(scenarios, func(s *feature.Scenario) bool {
-		return s.HasTag(feature.SlowTag) || s.HasTag("@upgrade") || s.HasTag(feature.NeedsCLITag)
-	})
+	for _, s := range scenarios {
+		if !s.HasTag(feature.SlowTag) && !s.HasTag("@upgrade") && !s.HasTag(feature.NeedsCLITag) {
+			paths = append(paths, s.Reference())
+		}
+	}
+	return paths
+}
+
+// sample picks some of those, at even steps.
+func sample(b *testing.B) (paths []string) {
+	b.Helper()
+	all := terraformScenarios(b)
 	for i := range sampleSize {
-		paths = append(paths, scenarios[i*len(scenarios)/sampleSize].Reference())
+		paths = append(paths, all[i*len(all)/sampleSize])
 	}
 	return paths
 }
@@ -55,24 +63,25 @@ func verdicts(b *testing.B, run timing) map[string]report.Status {
 	return statuses
 }
 
-// BenchmarkRunAgainstPlain runs the same scenarios in both modes. Plain gets the
-// better of two degrees of parallelism.
+// BenchmarkRunAgainstPlain runs the same scenarios in both modes. They take turns, a third at
+// a time, since a machine's speed drifts. Plain runs one scenario to a core, at which it is fastest.
 func BenchmarkRunAgainstPlain(b *testing.B) {
-	args := append(sample(b), "--format", "json")
-	timed(b, "run", args...) // fills the caches
+	all := terraformScenarios(b)
+	timed(b, "run", all...) // fills the caches
 	for b.Loop() {
-		fast := timed(b, "run", args...)
-		var plain timing
-		for _, parallel := range []int{runtime.NumCPU(), 2 * runtime.NumCPU()} {
-			run := timed(b, "run", slices.Concat(args, []string{"--plain", "--parallel", strconv.Itoa(parallel)})...)
-			if diff := cmp.Diff(verdicts(b, run), verdicts(b, fast)); diff != "" {
+		var fast, plain timing
+		for part := range slices.Chunk(all, (len(all)+2)/3) {
+			args := slices.Concat(part, []string{"--format", "json"})
+			ours := timed(b, "run", args...)
+			theirs := timed(b, "run", append(args, "--plain", "--parallel", strconv.Itoa(runtime.NumCPU()))...)
+			if diff := cmp.Diff(verdicts(b, theirs), verdicts(b, ours)); diff != "" {
 				b.Fatalf("the verdicts differ (-plain +default):\n%s", diff)
 			}
-			b.Logf("plain with --parallel %d: %.1f s", parallel, run.wall.Seconds())
-			if plain.wall == 0 || run.wall < plain.wall {
-				plain = run
-			}
+			b.Logf("%d scenarios: %.1f s against %.1f s", len(part), ours.wall.Seconds(), theirs.wall.Seconds())
+			fast.wall, fast.cpu = fast.wall+ours.wall, fast.cpu+ours.cpu
+			plain.wall, plain.cpu = plain.wall+theirs.wall, plain.cpu+theirs.cpu
 		}
+		b.ReportMetric(float64(len(all)), "scenarios")
 		b.ReportMetric(fast.wall.Seconds(), "default-s")
 		b.ReportMetric(plain.wall.Seconds(), "plain-s")
 		b.ReportMetric(plain.wall.Seconds()/fast.wall.Seconds(), "times-faster")
