@@ -61,6 +61,10 @@ func (l launcher) start() *worker {
 	w.kill = func() {
 		cancel()
 		<-w.exited
+		// Not sooner: that would cancel the calls that a crash should fail as unavailable.
+		if w.conn != nil {
+			w.conn.Close()
+		}
 	}
 	go w.run(ctx, l)
 	return w
@@ -72,7 +76,7 @@ func (w *worker) run(ctx context.Context, l launcher) {
 	cmd.Dir, cmd.Env = l.dir, slices.Concat(l.env, workerEnv)
 	cmd.SysProcAttr = diesWithParent()
 	cmd.Stderr = &w.stderr
-	cmd.WaitDelay = time.Second
+	cmd.WaitDelay = 10 * time.Second // to read all of a panic on a busy machine
 
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
@@ -93,7 +97,6 @@ func (w *worker) run(ctx context.Context, l launcher) {
 		close(w.ready)
 		return
 	}
-	defer conn.Close()
 	if build, err := buildinfo.ReadFile(l.binary); err == nil && routesBySchema(build) {
 		w.startErr = conn.Invoke(ctx, methodGetSchema, new([]byte), new([]byte))
 	}
