@@ -63,29 +63,30 @@ func verdicts(b *testing.B, run timing) map[string]report.Status {
 	return statuses
 }
 
-// BenchmarkRunAgainstPlain runs the same scenarios in both modes. They take turns, a third at
-// a time, since a machine's speed drifts. Plain runs one scenario to a core, at which it is fastest.
+// BenchmarkRunAgainstPlain runs the same scenarios in both modes. A machine's speed drifts, so the default
+// mode runs twice before and twice after, and counts with its mean. Plain is fastest with one scenario to a core.
 func BenchmarkRunAgainstPlain(b *testing.B) {
 	all := terraformScenarios(b)
-	timed(b, "run", all...) // fills the caches
+	args := slices.Concat(all, []string{"--format", "json"})
+	timed(b, "run", args...) // fills the caches
 	for b.Loop() {
-		var fast, plain timing
-		for part := range slices.Chunk(all, (len(all)+2)/3) {
-			args := slices.Concat(part, []string{"--format", "json"})
-			ours := timed(b, "run", args...)
-			theirs := timed(b, "run", append(args, "--plain", "--parallel", strconv.Itoa(runtime.NumCPU()))...)
-			if diff := cmp.Diff(verdicts(b, theirs), verdicts(b, ours)); diff != "" {
+		runs := []timing{timed(b, "run", args...), timed(b, "run", args...)}
+		plain := timed(b, "run", append(args, "--plain", "--parallel", strconv.Itoa(runtime.NumCPU()))...)
+		runs = append(runs, timed(b, "run", args...), timed(b, "run", args...))
+		var mean timing
+		for _, run := range runs {
+			if diff := cmp.Diff(verdicts(b, plain), verdicts(b, run)); diff != "" {
 				b.Fatalf("the verdicts differ (-plain +default):\n%s", diff)
 			}
-			b.Logf("%d scenarios: %.1f s against %.1f s", len(part), ours.wall.Seconds(), theirs.wall.Seconds())
-			fast.wall, fast.cpu = fast.wall+ours.wall, fast.cpu+ours.cpu
-			plain.wall, plain.cpu = plain.wall+theirs.wall, plain.cpu+theirs.cpu
+			b.Logf("default: %.1f s", run.wall.Seconds())
+			mean.wall += run.wall / time.Duration(len(runs))
+			mean.cpu += run.cpu / time.Duration(len(runs))
 		}
 		b.ReportMetric(float64(len(all)), "scenarios")
-		b.ReportMetric(fast.wall.Seconds(), "default-s")
+		b.ReportMetric(mean.wall.Seconds(), "default-s")
 		b.ReportMetric(plain.wall.Seconds(), "plain-s")
-		b.ReportMetric(plain.wall.Seconds()/fast.wall.Seconds(), "times-faster")
-		b.ReportMetric(plain.cpu.Seconds()/fast.cpu.Seconds(), "times-less-cpu")
+		b.ReportMetric(plain.wall.Seconds()/mean.wall.Seconds(), "times-faster")
+		b.ReportMetric(plain.cpu.Seconds()/mean.cpu.Seconds(), "times-less-cpu")
 	}
 }
 
